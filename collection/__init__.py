@@ -1,0 +1,1 @@
+"""What people tapped: songs and their ground truth, participants, tasks and studies."""

@@ -1,0 +1,1 @@
+"""The project: settings, URLs, the server and the experimenter's console."""
