@@ -1,0 +1,1 @@
+"""Matchers for tapped queries."""
