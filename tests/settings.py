@@ -1,1 +1,18 @@
-SECRET_KEY = "test"
+"""The real settings, on a throwaway data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["QBT_DATA_DIR"] = tempfile.mkdtemp(prefix="qbt-test-")
+atexit.register(shutil.rmtree, os.environ["QBT_DATA_DIR"], ignore_errors=True)
+
+from qbtserver.settings import *  # noqa: F403
+from qbtserver.settings import DATA_DIR, DATABASES
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file rather than memory, so that a real server can be started on it.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "qbt.sqlite3")}

@@ -1,0 +1,37 @@
+"""The column type of the six tap lists."""
+
+import json
+from typing import Any
+
+from django.db import models
+
+Numbers = list[float | None]
+
+_decoder = json.JSONDecoder(parse_constant=lambda _: None)
+
+
+def join_numbers(numbers: Numbers) -> str:
+    return json.dumps(numbers)[1:-1].replace("null", "NaN")
+
+
+def split_numbers(text: str) -> Numbers:
+    return _decoder.decode(f"[{text}]")
+
+
+class NumberListField(models.Field):
+    """Numbers as the published data set stores them, `0.5, 0.75, NaN`, where NaN is None."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def from_db_value(self, value: str | None, *_: Any) -> Numbers | None:
+        return self.to_python(value)
+
+    def to_python(self, value: Any) -> Numbers | None:
+        return split_numbers(value) if isinstance(value, str) else value
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return join_numbers(value) if isinstance(value, list) else value
+
+    def value_to_string(self, obj: models.Model) -> str:
+        return join_numbers(self.value_from_object(obj))

@@ -1,0 +1,60 @@
+"""Storing a task exactly once, and the rating that follows it."""
+
+import hashlib
+import json
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from rest_framework.exceptions import ValidationError
+
+from collection.api.errors import Conflict
+from collection.models import Participant, Task
+from collection.tasks.validation import RatingInput, TaskInput
+
+# Building a serializer's fields costs more than validating with them, and validating is stateless.
+_task_input = TaskInput()
+
+
+def build_task(participant: Participant, sent: Any) -> Task:
+    """Validate what a client or a file sent, and return it as an unsaved row."""
+    content = _task_input.run_validation(sent)
+    if content.pop("user_id", participant.user_id) != participant.user_id:
+        raise ValidationError({"user_id": "This task belongs to another participant."})
+    fingerprint = json.dumps([participant.user_id, content], sort_keys=True).encode()
+    return Task(
+        song_id=content.pop("song_title"),
+        user=participant,
+        study_id=participant.study_id,
+        preview=participant.preview,
+        tap_count=len(content["tap_data"]),
+        digest=hashlib.blake2b(fingerprint, digest_size=16).hexdigest(),
+        **content,
+    )
+
+
+def store_task(task: Task) -> tuple[Task, bool]:
+    """Return the stored row and whether it is new. Outside a transaction, it is then on disk."""
+    try:
+        with transaction.atomic():
+            task.save(force_insert=True)
+    except IntegrityError:
+        stored = Task.objects.filter(upload_id=task.upload_id).first()
+        if stored is None:
+            raise ValidationError({"song_title": "No song has this title."}) from None
+        if stored.digest != task.digest:
+            raise Conflict({"upload_id": "A task with other content has this id."}) from None
+        return stored, False
+    return task, True
+
+
+@transaction.atomic
+def rate_task(task: Task, sent: Any) -> None:
+    """Fill in ratings that are still empty. Sending the same one again is harmless."""
+    for name, value in RatingInput().run_validation(sent).items():
+        if value is None:
+            continue
+        unchanged = Q(**{name: None}) | Q(**{name: value})
+        if not Task.objects.filter(unchanged, pk=task.pk).update(**{name: value}):
+            raise Conflict({name: "This task already has another rating."})
+        setattr(task, name, value)

@@ -1,0 +1,1 @@
+"""The experimenter's pages: studies, songs, results and exports."""

@@ -1,0 +1,1 @@
+"""Running the service: gunicorn for requests, and background loops beside it."""

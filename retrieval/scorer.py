@@ -1,0 +1,92 @@
+"""Keeping every task's score current.
+
+The scorer holds no state that matters: the work to do is whatever lacks a current score, so it
+catches up by itself after a crash. New uploads come first; a slower sweep over all tasks finds
+scores that a change of matcher or ground truth has outdated.
+"""
+
+import time
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+
+from collection.models import Revision, Task
+from retrieval.models import Score
+from retrieval.scoring import CandidateCache, matcher_version, score_task
+
+BATCH = 100
+SWEEP_WINDOW = 2000
+SWEEP_EVERY_SECONDS = 120
+# PostgreSQL may commit a task after others with higher ids.
+LATE_COMMIT_WINDOW = 500
+
+
+class Scorer:
+    def __init__(self) -> None:
+        self._revision = ""
+        self._candidates = CandidateCache()
+        self._newest_seen: int = Task.objects.aggregate(newest=Max("pk", default=0))["newest"]
+        self._swept_to: int | None = None
+        self._sweep_due = 0.0
+
+    def step(self) -> bool:
+        """Do a short piece of work, and say whether there may be more."""
+        revision = Revision.of(Revision.SONGS, Revision.STUDIES)
+        if revision != self._revision:
+            self._revision, self._candidates = revision, CandidateCache()
+            self._swept_to = 0
+        elif self._swept_to is None and time.monotonic() >= self._sweep_due:
+            self._swept_to = 0
+        uploads_waiting = self._score_uploads()
+        return self._sweep() or uploads_waiting
+
+    def catch_up(self) -> None:
+        while self.step():
+            pass
+
+    def _score_uploads(self) -> bool:
+        recent = _scorable().filter(pk__gt=self._newest_seen - LATE_COMMIT_WINDOW)
+        tasks = list(recent.filter(score=None)[:BATCH])
+        if tasks:
+            self._score(tasks)
+            self._newest_seen = max(self._newest_seen, tasks[-1].pk)
+        return len(tasks) == BATCH
+
+    def _sweep(self) -> bool:
+        if self._swept_to is None:
+            return False
+        columns = ("pk", "study", "song", "score__matcher_version", "score__truth_version")
+        rows = list(_scorable().filter(pk__gt=self._swept_to).values_list(*columns)[:SWEEP_WINDOW])
+        if not rows:
+            self._swept_to, self._sweep_due = None, time.monotonic() + SWEEP_EVERY_SECONDS
+            return False
+        current = matcher_version()
+        outdated = [
+            pk
+            for pk, study, title, matcher, truth in rows
+            if (matcher, truth) != (current, self._candidates.for_task(study, title).truth_version)
+        ][:BATCH]
+        if outdated:
+            self._score(list(Task.objects.filter(pk__in=outdated)))
+        self._swept_to = outdated[-1] if len(outdated) == BATCH else rows[-1][0]
+        return True
+
+    def _score(self, tasks: list[Task]) -> None:
+        scores = [
+            score_task(task, self._candidates.for_task(task.study_id, task.song_title))
+            for task in tasks
+        ]
+        with transaction.atomic():
+            # A participant may have withdrawn while their tasks were being scored.
+            still_stored = Task.objects.filter(pk__in=[task.pk for task in tasks])
+            ids = set(still_stored.values_list("pk", flat=True))
+            Score.objects.bulk_create(
+                [score for score in scores if score.task_id in ids],
+                update_conflicts=True,
+                unique_fields=["task"],
+                update_fields=[field.name for field in Score._meta.fields if not field.primary_key],
+            )
+
+
+def _scorable() -> QuerySet[Task]:
+    return Task.objects.filter(tap_count__gt=0).order_by("pk")

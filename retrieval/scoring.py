@@ -1,0 +1,77 @@
+"""Ranking one task against the ground truth of its study's songs."""
+
+import hashlib
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from collection.models import Song, Task
+from retrieval.engine import Catalogue, Place
+from retrieval.matchers import configured_matcher, taps_of
+from retrieval.models import Score
+from retrieval.references import melodies_in_use, references_of
+
+SCORING_MATCHERS = ("align", "contour-rhythm", "contour-melody", "contour-both")
+
+
+class Candidates:
+    """The songs that a task is ranked among."""
+
+    def __init__(self, songs: QuerySet[Song]) -> None:
+        self.song_ids = dict(songs.values_list("song_title", "pk"))
+        self._melodies = melodies_in_use().filter(song__in=songs)
+        # A melody's notes never change, so its id stands for them.
+        melody_ids = sorted(self._melodies.values_list("pk", flat=True))
+        self.truth_version = hashlib.blake2b(str(melody_ids).encode(), digest_size=8).hexdigest()
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue.build(references_of(self._melodies))
+
+
+class CandidateCache:
+    """Each study's candidates. Make a new cache when songs or studies change."""
+
+    def __init__(self) -> None:
+        self._cached: dict[tuple[int, str | None], Candidates] = {}
+
+    def for_task(self, study_id: int, song_title: str) -> Candidates:
+        """The study's songs, and the task's own if it has since left the study."""
+        candidates = self._get(study_id, None)
+        return candidates if song_title in candidates.song_ids else self._get(study_id, song_title)
+
+    def _get(self, study_id: int, also: str | None) -> Candidates:
+        if (study_id, also) not in self._cached:
+            in_study = Song.objects.filter(studies=study_id)
+            songs = Song.objects.filter(Q(pk__in=in_study) | Q(song_title=also))
+            self._cached[study_id, also] = Candidates(songs)
+        return self._cached[study_id, also]
+
+
+def matcher_version() -> str:
+    versions = " ".join(configured_matcher(name).version for name in SCORING_MATCHERS)
+    return hashlib.blake2b(versions.encode(), digest_size=8).hexdigest()
+
+
+def score_task(task: Task, candidates: Candidates) -> Score:
+    """An unsaved score. Crowd takes play no part, as the candidates are ground truth alone."""
+    catalogue, song = candidates.catalogue, candidates.song_ids.get(task.song_title)
+    score = Score(
+        task=task,
+        matcher_version=matcher_version(),
+        truth_version=candidates.truth_version,
+        candidates=len(catalogue),
+    )
+    if song is None or song not in catalogue.songs:
+        return score
+    taps = taps_of(task)
+
+    def place(matcher: str) -> Place:
+        return configured_matcher(matcher).match(catalogue, taps).place_of(song)
+
+    score.rank, score.ties, _ = place("align")
+    score.rhythm_rank = place("contour-rhythm").rank
+    if taps.heights is not None:
+        score.melody_rank = place("contour-melody").rank
+        score.both_rank = place("contour-both").rank
+    return score
