@@ -1,0 +1,1 @@
+"""The four requests of the 2013 iOS client."""
