@@ -1,0 +1,114 @@
+"""Songs and queries in folders, for benchmarks, commands and notebooks. It needs no Django.
+
+A corpus is one or more folders of MIDI or .onset files, and a list that gives each query's file and
+right song. `load_corpus` turns them into what `retrieval.engine.evaluation` takes.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from collection.formats import MELODY_SUFFIXES, FormatError, read_melodies
+from collection.formats.onset import read_side_file, read_taps
+from collection.formats.query_list import ListedQuery, read_query_list
+
+from .engine import Catalogue, EngineError, Melody, Reference, Taps
+from .engine.evaluation import Query
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A song's id is its position in `files` and `melodies`."""
+
+    files: list[Path]
+    melodies: list[Melody]
+    queries: list[Query]
+
+    @property
+    def references(self) -> list[Reference]:
+        return [Reference(song, melody) for song, melody in enumerate(self.melodies)]
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue.build(self.references)
+
+    def song(self, name: str) -> int:
+        """The id of the song with this file name or stem, in any letter case.
+
+        Where several folders have the name, it means the first folder's song.
+        """
+        wanted = Path(name).name.casefold()
+        for spelling in (wanted, Path(wanted).stem):
+            if spelling in self._ids:
+                return self._ids[spelling]
+        raise FormatError(f"The song {name} is in none of the song folders.")
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        last_first = list(enumerate(self.files))[::-1]
+        stems = {file.stem.casefold(): song for song, file in last_first}
+        return stems | {file.name.casefold(): song for song, file in last_first}
+
+
+def load_taps(listed: ListedQuery) -> Taps:
+    """An .onset file, with heights and releases from the files beside it."""
+    taps = read_taps(listed.path)
+    heights = read_side_file(listed.y_path, len(taps.onsets)) if listed.y_path else taps.y
+    return Taps(taps.onsets, heights, taps.releases)
+
+
+def load_corpus(
+    song_folders: Sequence[Path | str],
+    query_list: Path | str | None = None,
+    *,
+    load_query: Callable[[ListedQuery], Any] = load_taps,
+) -> Corpus:
+    """Read every song and query, or raise a `FormatError` that names the file and the cause.
+
+    Nothing is skipped, since a missing song or query would change the figures unnoticed.
+    """
+    files = [file for folder in song_folders for file in _song_files(Path(folder))]
+    corpus = Corpus(files, [_load_melody(file) for file in files], [])
+    if query_list is not None:
+        with _naming(query_list):
+            listed = read_query_list(query_list)
+            songs = list(_right_songs(corpus, listed))
+        for entry, song in zip(listed, songs, strict=True):
+            with _naming(entry.path):
+                corpus.queries.append(Query(load_query(entry), song, str(entry.path)))
+    return corpus
+
+
+def _song_files(folder: Path) -> list[Path]:
+    files = sorted(
+        file
+        for file in folder.rglob("*")
+        if file.suffix.lower() in MELODY_SUFFIXES and not file.name.startswith(".")
+    )
+    if not files:
+        raise FormatError(f"{folder} is not a folder that holds MIDI or .onset files.")
+    return files
+
+
+def _load_melody(file: Path) -> Melody:
+    with _naming(file):
+        notes = read_melodies(file)[0]
+    return Melody(notes.onsets, notes.pitches, notes.durations)
+
+
+def _right_songs(corpus: Corpus, listed: Iterable[ListedQuery]) -> Iterator[int]:
+    for entry in listed:
+        if entry.song is None:
+            raise FormatError(f"No right song is given for {entry.path.name}.")
+        yield corpus.song(entry.song)
+
+
+@contextmanager
+def _naming(path: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except (FormatError, EngineError) as error:
+        raise FormatError(f"{path}: {error}") from error
