@@ -1,0 +1,1 @@
+"""What experimenters type and upload, checked."""

@@ -1,0 +1,5 @@
+"""What only the console keeps."""
+
+from qbtserver.console.models.audit import AuditEntry
+
+__all__ = ["AuditEntry"]
