@@ -22,6 +22,7 @@ from .melody import Floats, Melody
 # arrays, and a version to raise whenever its output changes, which makes saved files outdated.
 DERIVED = {
     "taps": ("retrieval.engine.taps.layout:derive", 1),
+    "notes": ("retrieval.engine.notes.index:derive", 1),
 }
 FORMAT = 1
 

@@ -20,11 +20,19 @@ MATCHERS = {
     "contour-rhythm-opening": "retrieval.engine.taps.contour:RhythmOpening",
     "contour-melody-opening": "retrieval.engine.taps.contour:MelodyOpening",
     "contour-both-opening": "retrieval.engine.taps.contour:BothOpenings",
+    "notes": "retrieval.engine.notes.matchers:NoteAligner",
+    "ngram-contour": "retrieval.engine.notes.matchers:ngram_contour",
+    "ngram-mod12": "retrieval.engine.notes.matchers:ngram_mod12",
+    "ngram-exact": "retrieval.engine.notes.matchers:ngram_exact",
+    "local-contour": "retrieval.engine.notes.matchers:local_contour",
+    "local-mod12": "retrieval.engine.notes.matchers:local_mod12",
+    "local-exact": "retrieval.engine.notes.matchers:local_exact",
 }
 
 # By the name of the query's class.
 DEFAULTS = {
     "Taps": "align",
+    "Notes": "notes",
 }
 
 
