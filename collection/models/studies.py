@@ -7,6 +7,8 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 
+from collection.models.design import StudyDesign
+from collection.models.recruiting import StudyRecruiting
 from collection.models.songs import Song
 
 
@@ -23,7 +25,7 @@ class StudyQuerySet(models.QuerySet["Study"]):
         )
 
 
-class Study(models.Model):
+class Study(StudyDesign, StudyRecruiting):
     class Status(models.TextChoices):
         DRAFT = "draft"
         OPEN = "open"

@@ -11,6 +11,7 @@ from collection.models.fields import NumberListField
 from collection.models.participants import Participant, slider
 from collection.models.songs import Song
 from collection.models.studies import Study
+from collection.models.trials import Trial
 
 
 class TaskQuerySet(models.QuerySet["Task"]):
@@ -98,11 +99,30 @@ class Task(models.Model):
     clock_step_ms = models.FloatField(null=True, blank=True)
     input_lag_ms = models.FloatField(null=True, blank=True)
     interruptions = models.JSONField(default=list, blank=True)
+    trial = models.ForeignKey(
+        Trial, models.CASCADE, null=True, blank=True, related_name="tasks", db_index=False
+    )
+    plays = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="Times that the clip had started before this take."
+    )
+    flags = models.CharField(
+        max_length=200, blank=True, help_text="Names of quality flags, separated by spaces."
+    )
+    rhythm_digest = models.BigIntegerField(
+        null=True, blank=True, db_index=True, help_text="Equal for takes that are copies."
+    )
 
     objects = TaskQuerySet.as_manager()
 
     class Meta:
         db_table = "tasks"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["trial", "with_music"],
+                condition=models.Q(trial__isnull=False),
+                name="one_take_for_each_condition",
+            )
+        ]
 
     @property
     def song_title(self) -> str:

@@ -10,6 +10,7 @@ from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict
 from collection.models import Participant, Task
+from collection.tasks.flags import add_flag, flags_of, is_copy, rhythm_digest
 from collection.tasks.validation import RatingInput, TaskInput
 
 # Building a serializer's fields costs more than validating with them, and validating is stateless.
@@ -22,7 +23,7 @@ def build_task(participant: Participant, sent: Any) -> Task:
     if content.pop("user_id", participant.user_id) != participant.user_id:
         raise ValidationError({"user_id": "This task belongs to another participant."})
     fingerprint = json.dumps([participant.user_id, content], sort_keys=True).encode()
-    return Task(
+    task = Task(
         song_id=content.pop("song_title"),
         user=participant,
         study_id=participant.study_id,
@@ -31,17 +32,26 @@ def build_task(participant: Participant, sent: Any) -> Task:
         digest=hashlib.blake2b(fingerprint, digest_size=16).hexdigest(),
         **content,
     )
+    task.rhythm_digest = rhythm_digest(task.tap_data)
+    task.flags = " ".join(flags_of(task))
+    return task
 
 
 def store_task(task: Task) -> tuple[Task, bool]:
     """Return the stored row and whether it is new. Outside a transaction, it is then on disk."""
+    if is_copy(task):
+        add_flag(task, "copy")
     try:
         with transaction.atomic():
             task.save(force_insert=True)
     except IntegrityError:
         stored = Task.objects.filter(upload_id=task.upload_id).first()
+        if stored is None and task.trial:
+            stored = task.trial.tasks.filter(with_music=task.with_music).first()
         if stored is None:
             raise ValidationError({"song_title": "No song has this title."}) from None
+        if stored.upload_id != task.upload_id:
+            raise Conflict({"trial": "This trial already has its take."}) from None
         if stored.digest != task.digest:
             raise Conflict({"upload_id": "A task with other content has this id."}) from None
         return stored, False

@@ -1,0 +1,72 @@
+import secrets
+from argparse import ArgumentParser
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+from django.db import transaction
+from django.urls import reverse
+
+from collection.models import Revision, Song, Study
+from collection.studies.links import lab_link, participant_link
+
+
+class Command(BaseCommand):
+    help = "Open a study of every song, with the paper's protocol, and print its link."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the last part of the study's link")
+        parser.add_argument("--title", help="what participants see (default: from the slug)")
+        parser.add_argument(
+            "--address",
+            default="http://localhost:8000",
+            help="where participants reach this server (default: %(default)s)",
+        )
+        parser.add_argument(
+            "--lab", metavar="EXPERIMENTER_ID", help="also print a link for a shared device"
+        )
+        parser.add_argument(
+            "--legacy-client",
+            action="store_true",
+            help="also serve the 2013 iOS app, and print its base URL last",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        address = urlsplit(options["address"])
+        if address.scheme not in ("http", "https") or not address.netloc:
+            raise CommandError("--address must start with http:// or https://.")
+        study = self.create(options["slug"], options["title"], options["legacy_client"])
+
+        origin = f"{address.scheme}://{address.netloc}"
+        self.stdout.write(f"Opened “{study.title}” with {study.songs.count():,} songs.")
+        if options["lab"]:
+            self.stdout.write(f"On a shared device: {origin}{lab_link(study, options['lab'])}")
+        self.stdout.write(origin + participant_link(study))
+        if study.legacy_key:
+            # The 2013 app speaks plain HTTP only.
+            self.stdout.write(
+                f"http://{address.netloc}{reverse('legacy', args=[study.legacy_key])}"
+            )
+
+    @transaction.atomic
+    def create(self, slug: str, title: str | None, legacy_client: bool) -> Study:
+        study = Study(
+            slug=slug,
+            title=title or slug.replace("-", " ").replace("_", " ").capitalize(),
+            status=Study.Status.OPEN,
+            legacy_key=secrets.token_urlsafe(24) if legacy_client else None,
+        )
+        try:
+            study.full_clean(exclude=["legacy_key"])
+        except ValidationError as error:
+            problems = (f"{name}: {' '.join(texts)}" for name, texts in error.message_dict.items())
+            raise CommandError(" ".join(problems)) from None
+        songs = list(Song.objects.values_list("pk", flat=True))
+        if not songs and not legacy_client:
+            raise CommandError("There are no songs yet. Add some with `qbt import_songs PATH`.")
+        study.save()
+        members = Study.songs.through
+        members.objects.bulk_create(members(study=study, song_id=song) for song in songs)
+        Revision.advance(Revision.STUDIES)
+        return study

@@ -1,0 +1,49 @@
+"""Frozen copies of a study's wording and design, so that later edits never alter the record."""
+
+from django.db import models
+
+from collection.models.studies import Study
+
+
+class Version(models.Model):
+    """Rows never change."""
+
+    number = models.PositiveIntegerField(help_text="Counts from 1 within the study.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class ConsentVersion(Version):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="consent_versions")
+    consent_text = models.TextField()
+
+    FROZEN = ("consent_text",)
+
+    class Meta:
+        db_table = "consent_versions"
+        unique_together = [("study", "number")]
+
+
+class DesignVersion(Version):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="design_versions")
+    conditions = models.CharField(max_length=10)
+    songs_per_participant = models.PositiveSmallIntegerField(null=True)
+    time_limit_minutes = models.PositiveSmallIntegerField(null=True)
+    practice_trials = models.PositiveSmallIntegerField()
+    instructions = models.TextField()
+    extra_questions = models.TextField()
+
+    FROZEN = (
+        "conditions",
+        "songs_per_participant",
+        "time_limit_minutes",
+        "practice_trials",
+        "instructions",
+        "extra_questions",
+    )
+
+    class Meta:
+        db_table = "design_versions"
+        unique_together = [("study", "number")]

@@ -1,0 +1,1 @@
+"""Running a study: enrolling people, dealing them songs, following their progress, erasing them."""
