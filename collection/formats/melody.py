@@ -1,23 +1,50 @@
-"""Finding the melody among the voices of an arrangement."""
+"""Finding the melody among the voices of an arrangement.
+
+`all-mono`, `entropy` and `all-channels` are the methods of Uitdenbogerd and Zobel, "Music
+Ranking Techniques Evaluated" (ISMIR 2000). `fitted` is the rule in `melody_rule`.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 
+from . import melody_rule
 from .errors import FormatError
 from .midi import DRUM_CHANNEL, Voice
 from .notes import Notes, Part
+
+METHODS = ("fitted", "all-mono", "entropy", "all-channels")
+DEFAULT_METHOD = "fitted"
+MAX_VOICES = 256
 
 # A player's fingers never land quite together.
 CHORD_SECONDS = 0.03
 
 
-def find_melodies(voices: list[Voice]) -> list[Part]:
+def find_melodies(voices: Sequence[Voice], method: str = DEFAULT_METHOD) -> list[Part]:
+    """The top line of each voice but the drums, and of all together, the method's choice first."""
+    if method not in METHODS:
+        raise ValueError(f"The method must be one of {', '.join(METHODS)}.")
     pitched = [voice for voice in voices if voice.channel != DRUM_CHANNEL]
     if not pitched:
-        raise FormatError("The file has only drums." if voices else "The file has no notes.")
+        raise FormatError(
+            "The file has only drums (channel 10)." if voices else "The file has no notes."
+        )
+    if len(pitched) > MAX_VOICES:
+        raise FormatError(f"The file has {len(pitched)} tracks; the limit is {MAX_VOICES}.")
     lines = [all_mono(voice) for voice in pitched]
-    return [
-        Part("", Notes.of(line.starts, line.ends - line.starts, line.pitches)) for line in lines
-    ]
+    if len(lines) == 1:
+        return [Part(lines[0].name, _notes(lines[0]))]
+
+    if method == "entropy":
+        scores = np.array([melody_rule.entropy(line.pitches) for line in lines])
+    else:
+        scores = melody_rule.scores(pitched, lines)
+    ranked = [lines[index] for index in np.argsort(-scores, kind="stable")]
+    chosen = {"all-mono": 0, "all-channels": len(ranked)}.get(method, 1)
+    parts = [Part(_label(line), _notes(line), rank < chosen) for rank, line in enumerate(ranked)]
+    together = Part("All tracks together", _notes(all_mono(_merged(pitched))), not chosen)
+    return [together, *parts] if together.chosen else [*parts, together]
 
 
 def all_mono(voice: Voice) -> Voice:
@@ -31,3 +58,20 @@ def all_mono(voice: Voice) -> Voice:
         starts, ends, pitches = starts[highest], ends[highest], pitches[highest]
     ends = np.minimum(ends, np.concatenate((starts[1:], ends[-1:])))
     return Voice(starts, ends, pitches, voice.track, voice.channel, voice.name)
+
+
+def _merged(voices: Sequence[Voice]) -> Voice:
+    starts = np.concatenate([voice.starts for voice in voices])
+    ends = np.concatenate([voice.ends for voice in voices])
+    pitches = np.concatenate([voice.pitches for voice in voices])
+    order = starts.argsort(kind="stable")
+    return Voice(starts[order], ends[order], pitches[order])
+
+
+def _notes(line: Voice) -> Notes:
+    return Notes.of(line.starts, line.ends - line.starts, line.pitches)
+
+
+def _label(line: Voice) -> str:
+    place = f"Track {line.track + 1}, channel {line.channel + 1}"
+    return f"{place}: {line.name}" if line.name else place

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from .errors import FormatError
 
 TICKS_PER_SECOND = 10_000
-MAX_SECONDS = 24 * 3600
 
 _TICKS = np.dtype("<u4")
 _RHYTHM_ONLY = b"QBT\x00"
@@ -77,6 +76,7 @@ class Part(NamedTuple):
 
     label: str
     notes: Notes
+    chosen: bool = True
 
 
 def _pack(seconds: NDArray[np.float64]) -> bytes:
