@@ -14,8 +14,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from collection.formats.melody import all_mono
-from collection.formats.midi import DRUM_CHANNEL, Voice, parse_voices
+from collection.formats.midi import DRUM_CHANNEL, parse_voices
+from collection.formats.voices import Voice, all_mono
 
 
 class Arrangement(NamedTuple):
@@ -60,7 +60,7 @@ def with_walking_bass(song: Arrangement, random: Generator) -> Arrangement:
 
 
 def with_left_hand_bass(song: Arrangement, random: Generator) -> Arrangement:
-    """Drums, and a bass that doubles the piano's low notes, in their own octave or the next down."""
+    """Drums, and a bass that doubles the piano's low notes, at pitch or an octave down."""
     piano = song.piano
     low = piano.pitches <= np.quantile(piano.pitches, 0.3)
     pitches = piano.pitches[low] - random.choice([0, 12])
@@ -81,6 +81,38 @@ def with_band(song: Arrangement, random: Generator) -> Arrangement:
     riff = _line(quavers, 55 + _lowest_notes(song.piano, quavers // 2 * 2) % 12 + figure)
     with_bass = with_root_bass if random.random() < 0.5 else with_walking_bass
     return with_bass(Arrangement(melody, [*song.others, strings, riff]), random)
+
+
+def with_harmony(song: Arrangement, random: Generator) -> Arrangement:
+    """A bass, drums, and a second singer a third to a sixth below the melody."""
+    melody = song.melody
+    below = random.choice([3, 4, 5, 8, 9], 128).astype(np.int16)[melody.pitches]
+    lower = np.maximum(
+        melody.pitches - below, np.quantile(melody.pitches, 0.2).astype(np.int16) - 5
+    )
+    return with_root_bass(
+        Arrangement(melody, [*song.others, replace(melody, pitches=lower)]), random
+    )
+
+
+def as_excerpt(song: Arrangement, random: Generator) -> Arrangement:
+    """15 to 40 seconds from a note of the melody, with a bass and drums."""
+    song = with_root_bass(song, random)
+    start = random.choice(song.melody.starts[: len(song.melody.starts) // 2])
+    end = start + random.uniform(15, 40)
+
+    def cut(voice: Voice) -> Voice:
+        inside = (voice.starts >= start) & (voice.starts < end)
+        return replace(
+            voice,
+            starts=voice.starts[inside],
+            ends=voice.ends[inside],
+            pitches=voice.pitches[inside],
+        )
+
+    return Arrangement(
+        cut(song.melody), [voice for voice in map(cut, song.others) if len(voice.starts)]
+    )
 
 
 def _with_drums(song: Arrangement, bass: Voice) -> Arrangement:

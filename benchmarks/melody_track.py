@@ -18,16 +18,19 @@ from scipy.special import logsumexp, softmax
 from benchmarks import arrangements
 from benchmarks.arrangements import Arrangement, Change
 from collection.formats import melody_rule
-from collection.formats.melody import all_mono, find_melodies
+from collection.formats.melody import find_melodies
 from collection.formats.midi import DRUM_CHANNEL
+from collection.formats.voices import all_mono, merged
 
 FOLDS = 5
-SHRINKAGE = 0.02
+SHRINKAGE = 0.1
 FITTED_ON: dict[str, Change] = {
     "as published": arrangements.unchanged,
     "root bass, drums": arrangements.with_root_bass,
     "walking bass, drums": arrangements.with_walking_bass,
     "whole band": arrangements.with_band,
+    "second singer": arrangements.with_harmony,
+    "excerpt": arrangements.as_excerpt,
 }
 NEVER_FITTED_ON: dict[str, Change] = {"left-hand bass, drums": arrangements.with_left_hand_bass}
 
@@ -36,7 +39,9 @@ Traits = NDArray[np.float64]  # A row for each voice, the melody's first.
 
 def traits_of(song: Arrangement) -> Traits:
     voices = [voice for voice in (song.melody, *song.others) if voice.channel != DRUM_CHANNEL]
-    return melody_rule.traits(voices, [all_mono(voice) for voice in voices])
+    return melody_rule.traits(
+        voices, [all_mono(voice) for voice in voices], all_mono(merged(voices))
+    )
 
 
 def fit(examples: list[Traits]) -> NDArray[np.float64]:

@@ -10,15 +10,13 @@ import numpy as np
 
 from . import melody_rule
 from .errors import FormatError
-from .midi import DRUM_CHANNEL, Voice
+from .midi import DRUM_CHANNEL
 from .notes import Notes, Part
+from .voices import Voice, all_mono, merged
 
 METHODS = ("fitted", "all-mono", "entropy", "all-channels")
 DEFAULT_METHOD = "fitted"
 MAX_VOICES = 256
-
-# A player's fingers never land quite together.
-CHORD_SECONDS = 0.03
 
 
 def find_melodies(voices: Sequence[Voice], method: str = DEFAULT_METHOD) -> list[Part]:
@@ -36,36 +34,16 @@ def find_melodies(voices: Sequence[Voice], method: str = DEFAULT_METHOD) -> list
     if len(lines) == 1:
         return [Part(lines[0].name, _notes(lines[0]))]
 
+    top_line = all_mono(merged(pitched))
     if method == "entropy":
         scores = np.array([melody_rule.entropy(line.pitches) for line in lines])
     else:
-        scores = melody_rule.scores(pitched, lines)
+        scores = melody_rule.scores(pitched, lines, top_line)
     ranked = [lines[index] for index in np.argsort(-scores, kind="stable")]
     chosen = {"all-mono": 0, "all-channels": len(ranked)}.get(method, 1)
     parts = [Part(_label(line), _notes(line), rank < chosen) for rank, line in enumerate(ranked)]
-    together = Part("All tracks together", _notes(all_mono(_merged(pitched))), not chosen)
+    together = Part("All tracks together", _notes(top_line), not chosen)
     return [together, *parts] if together.chosen else [*parts, together]
-
-
-def all_mono(voice: Voice) -> Voice:
-    """Of the notes that start together keep the highest, and end each where the next starts."""
-    starts, ends, pitches = voice.starts, voice.ends, voice.pitches
-    gaps = starts[1:] - starts[:-1]
-    in_chord = (gaps == 0) | ((gaps < CHORD_SECONDS) & (ends[:-1] > starts[1:]))
-    if in_chord.any():
-        is_first = np.append(True, ~in_chord)
-        highest = np.lexsort((-pitches, is_first.cumsum()))[is_first]
-        starts, ends, pitches = starts[highest], ends[highest], pitches[highest]
-    ends = np.minimum(ends, np.concatenate((starts[1:], ends[-1:])))
-    return Voice(starts, ends, pitches, voice.track, voice.channel, voice.name)
-
-
-def _merged(voices: Sequence[Voice]) -> Voice:
-    starts = np.concatenate([voice.starts for voice in voices])
-    ends = np.concatenate([voice.ends for voice in voices])
-    pitches = np.concatenate([voice.pitches for voice in voices])
-    order = starts.argsort(kind="stable")
-    return Voice(starts[order], ends[order], pitches[order])
 
 
 def _notes(line: Voice) -> Notes:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import FormatError
+from .voices import Voice
 
 DRUM_CHANNEL = 9
 DEFAULT_TEMPO = 500_000  # microseconds for a quarter note
@@ -20,18 +21,6 @@ DEFAULT_TEMPO = 500_000  # microseconds for a quarter note
 NOTE_OFF, NOTE_ON, PROGRAM_CHANGE, CHANNEL_PRESSURE = 0x80, 0x90, 0xC0, 0xD0
 SYSTEM_EXCLUSIVE, ESCAPE, META = 0xF0, 0xF7, 0xFF
 TRACK_NAME, END_OF_TRACK, SET_TEMPO = 0x03, 0x2F, 0x51
-
-
-@dataclass(slots=True)
-class Voice:
-    """What one track plays on one channel, chords and all, in seconds from the file's start."""
-
-    starts: NDArray[np.float64]
-    ends: NDArray[np.float64]
-    pitches: NDArray[np.int16]
-    track: int = 0
-    channel: int = 0
-    name: str = ""
 
 
 @dataclass(slots=True)

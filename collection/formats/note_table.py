@@ -7,9 +7,9 @@ import numpy as np
 
 from .errors import FormatError
 from .files import decode
-from .midi import Voice
 from .numbers import parse_number
 from .table import MissingHeader, parse_table, read_grids, top_rows
+from .voices import Voice
 
 COLUMNS = {
     "note": ("pitch", "note number", "midi note", "midi note number", "midi"),
