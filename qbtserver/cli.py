@@ -4,7 +4,10 @@ import os
 import sys
 
 import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
+from django.db import OperationalError
 
 from collection.database import prepare_database
 
@@ -14,8 +17,22 @@ UNPREPARED_COMMANDS = {"check", "evaluate", "fit", "makemigrations", "restore", 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "qbtserver.settings"
+    try:
+        _run(sys.argv[1] if len(sys.argv) > 1 else "help")
+    except ImproperlyConfigured as error:
+        sys.exit(f"qbt: {error}")
+    except OperationalError as error:
+        sys.exit(f"qbt: The database cannot be used: {error}")
+    except (PermissionError, NotADirectoryError, FileExistsError) as error:
+        sys.exit(f"qbt: {error.filename}: {error.strerror}.")
+
+
+def _run(command: str) -> None:
+    if not os.access(settings.PACKAGE_DIR, os.W_OK):
+        # Numba keeps its compiled code beside the source if it can, and this user may have no home.
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "cache" / "numba"))
+        os.environ.setdefault("MPLCONFIGDIR", str(settings.DATA_DIR / "cache" / "matplotlib"))
     django.setup()
-    command = sys.argv[1] if len(sys.argv) > 1 else "help"
     asks_for_help = not {"-h", "--help"}.isdisjoint(sys.argv)
     if command in get_commands().keys() - UNPREPARED_COMMANDS and not asks_for_help:
         prepare_database()

@@ -12,6 +12,10 @@ from qbtserver.settings import *  # noqa: F403
 from qbtserver.settings import DATA_DIR, DATABASES
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Each test client would otherwise read every static file before its first request.
+WHITENOISE_AUTOREFRESH = True
+# Counts would carry over from test to test. The tests of the limits turn them on again.
+RATE_LIMITS = {}
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file rather than memory, so that a real server can be started on it.

@@ -1,6 +1,9 @@
 """gunicorn, configured in code, with the scorer and the indexer under the same master."""
 
 import gc
+import logging
+import resource
+import socket
 from collections.abc import Callable
 from typing import Any
 
@@ -11,26 +14,32 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
 from qbtserver.serving.background import BackgroundProcess
+from qbtserver.serving.worker import Worker
+from qbtserver.web.logs import without_clients
 from retrieval.engine import warm_up
 from retrieval.indexer import Indexer
 from retrieval.scorer import Scorer
 
-THREADS = 8
+MAX_OPEN_FILES = 5000  # For each worker. Most are connections, which wait without a thread.
 
 
 class Server(BaseApplication):
-    def __init__(self, bind: str, workers: int, when_ready: Callable[[int], None]) -> None:
+    def __init__(self, port: socket.socket, workers: int, when_ready: Callable[[], None]) -> None:
         self._settings = {
-            "bind": bind,
+            "bind": f"fd://{port.detach()}",
             "workers": workers,
-            # Sync workers would cut a long export off at the timeout.
-            "worker_class": "gthread",
-            "threads": THREADS,
+            "worker_class": Worker,
+            "worker_connections": _allow_open_files(MAX_OPEN_FILES) * 4 // 5,
+            "keepalive": 5,
+            "graceful_timeout": 8,
             "preload_app": True,
             "control_socket_disable": True,
+            # The settings alone decide whether a forwarded header is believed.
+            "forwarded_allow_ips": "",
             "loglevel": "warning",
-            "when_ready": lambda master: when_ready(master.LISTENERS[0].getsockname()[1]),
+            "when_ready": lambda master: when_ready(),
         }
+        logging.getLogger("gunicorn.error").addFilter(without_clients)
         super().__init__()
 
     def load_config(self) -> None:
@@ -65,3 +74,12 @@ class Master(Arbiter):
         for process in self._background:
             process.stop()
         super().stop(*args, **kwargs)
+
+
+def _allow_open_files(wanted: int) -> int:
+    """Raise the process's limit as near to this as the system allows, and return it."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if allowed > soft:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return allowed

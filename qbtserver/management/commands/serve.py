@@ -1,9 +1,15 @@
+import errno
 import os
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandError
+from django.urls import reverse
 
+from collection.demo import load_demo
+from qbtserver.console.accounts import first_sign_in_path
+from qbtserver.serving.greeting import greeting
+from qbtserver.serving.network import claim_port
 from qbtserver.serving.server import Server
 
 
@@ -17,13 +23,29 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="Load the demo songs and study.")
 
     def handle(self, *, host: str, port: int, workers: int, demo: bool, **_: Any) -> None:
+        if workers < 1 or not 0 <= port <= 65535:
+            raise CommandError("--workers must be at least 1, and --port from 0 to 65535.")
+        try:
+            claimed = claim_port(host, port)
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise CommandError(
+                    f"Port {port} is in use. Stop the program that has it, or choose another: "
+                    f"qbt serve --port {port + 1}, or make run PORT={port + 1}."
+                ) from None
+            raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+
+        paths = {"Tap a song": "/"}
         if demo:
-            from collection.demo import load_demo
-
             load_demo()
+        if sign_in := first_sign_in_path():
+            paths["Choose the experimenter's password"] = sign_in
+        else:
+            paths["Experimenter's console"] = reverse("console:home")
+        text = greeting(host, claimed.getsockname()[1], paths, qr_code=self.stdout.isatty())
 
-        def greet(bound_port: int) -> None:
-            self.stdout.write(f"Tap a song: http://localhost:{bound_port}/")
+        def greet() -> None:
+            self.stdout.write(text)
             self.stdout.flush()
 
-        Server(f"{host}:{port}", workers, greet).run()
+        Server(claimed, workers, greet).run()

@@ -1,0 +1,1 @@
+"""What every request passes through: headers, compression, error pages and logging."""
