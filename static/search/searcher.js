@@ -1,0 +1,91 @@
+/** Talks to the search API: one request at a time, and only the newest query waits its turn. */
+
+/**
+ * @import { Melody } from "../shared/roll.js"
+ *
+ * @typedef {object} Result
+ * @property {string} song_title
+ * @property {string | null} artist
+ * @property {number} probability
+ * @property {Melody} passage
+ *
+ * @typedef {{ onsets?: number[], y?: (number | null)[], releases?: (number | null)[],
+ *   notes?: number[], pitch?: number[], hop?: number }} Query
+ * @typedef {{ confident: boolean, results: Result[], heard?: Query }} Answer
+ */
+
+const LIMIT = 5;
+const LEAST_GAP_MS = 250;
+const BUSY = [429, 503];
+
+export class Searcher {
+  #urls;
+  #listener;
+  /** @type {Query | FormData | null} */
+  #waiting = null;
+  #working = false;
+  #round = 0;
+
+  /**
+   * @param {{ search: string, audio: string }} urls
+   * @param {{ answered(answer: Answer, query: Query): void, failed(cause?: string): void }} listener
+   */
+  constructor(urls, listener) {
+    this.#urls = urls;
+    this.#listener = listener;
+  }
+
+  /** @param {Query | FormData} query A form holds a recording. */
+  async ask(query) {
+    this.#waiting = query;
+    if (this.#working) return;
+    this.#working = true;
+    while (this.#waiting) {
+      const next = this.#waiting;
+      this.#waiting = null;
+      await Promise.all([this.#send(next), pause(LEAST_GAP_MS)]);
+    }
+    this.#working = false;
+  }
+
+  /** Drop the query that waits, and the answer that is on its way. */
+  forget() {
+    this.#waiting = null;
+    this.#round += 1;
+  }
+
+  /** @param {Query | FormData} query */
+  async #send(query) {
+    const round = this.#round;
+    const response = await this.#post(query).catch(() => null);
+    const body = await response?.json().catch(() => null);
+    if (round !== this.#round) return;
+    if (response?.ok && body) {
+      this.#listener.answered(body, body.heard ?? query);
+      return;
+    }
+    this.#listener.failed(body?.errors?.[0]?.message);
+    if (response && BUSY.includes(response.status)) {
+      this.#waiting ??= query;
+      await pause(1000 * (Number(response.headers.get("Retry-After")) || 1));
+    }
+  }
+
+  /** @param {Query | FormData} query */
+  #post(query) {
+    if (query instanceof FormData) {
+      query.set("limit", String(LIMIT));
+      return fetch(this.#urls.audio, { method: "POST", body: query });
+    }
+    return fetch(this.#urls.search, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify({ ...query, limit: LIMIT }),
+    });
+  }
+}
+
+/** @param {number} milliseconds */
+function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
