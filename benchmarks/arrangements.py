@@ -100,18 +100,24 @@ def as_excerpt(song: Arrangement, random: Generator) -> Arrangement:
     song = with_root_bass(song, random)
     start = random.choice(song.melody.starts[: len(song.melody.starts) // 2])
     end = start + random.uniform(15, 40)
+    melody, *others = (_cut(voice, start, end) for voice in (song.melody, *song.others))
+    return Arrangement(melody, [voice for voice in others if len(voice.starts)])
 
-    def cut(voice: Voice) -> Voice:
-        inside = (voice.starts >= start) & (voice.starts < end)
-        return replace(
-            voice,
-            starts=voice.starts[inside],
-            ends=voice.ends[inside],
-            pitches=voice.pitches[inside],
-        )
 
-    return Arrangement(
-        cut(song.melody), [voice for voice in map(cut, song.others) if len(voice.starts)]
+def with_echoes(song: Arrangement, random: Generator) -> Arrangement:
+    """A bass, drums, a flute that quotes part of the melody, and a cello that trails all of it."""
+    melody = song.melody
+    late = Voice(melody.starts + 1.1, melody.ends + 1.1, melody.pitches)
+    start = random.choice(late.starts)
+    flute = _cut(replace(late, pitches=late.pitches + 12), start, start + random.uniform(10, 90))
+    cello = replace(late, pitches=late.pitches - int(late.pitches.mean() - random.integers(40, 50)))
+    return with_root_bass(Arrangement(melody, [*song.others, flute, cello]), random)
+
+
+def _cut(voice: Voice, start: float, end: float) -> Voice:
+    inside = (voice.starts >= start) & (voice.starts < end)
+    return replace(
+        voice, starts=voice.starts[inside], ends=voice.ends[inside], pitches=voice.pitches[inside]
     )
 
 

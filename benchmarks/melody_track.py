@@ -30,6 +30,7 @@ FITTED_ON: dict[str, Change] = {
     "walking bass, drums": arrangements.with_walking_bass,
     "whole band": arrangements.with_band,
     "second singer": arrangements.with_harmony,
+    "flute and cello": arrangements.with_echoes,
     "excerpt": arrangements.as_excerpt,
 }
 NEVER_FITTED_ON: dict[str, Change] = {"left-hand bass, drums": arrangements.with_left_hand_bass}

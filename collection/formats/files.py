@@ -5,6 +5,8 @@ from pathlib import Path
 from .errors import FormatError
 
 MAX_FILE_BYTES = 16 * 2**20
+# Given every code page to choose from, the guess for a short list is often wrong: è turns into č.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(path: Path | str, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -22,10 +24,10 @@ def check_size(size: int, limit: int) -> None:
 
 
 def decode(data: bytes) -> str:
-    """The text of a file, in whichever encoding its editor saved it."""
+    """The text of a file, saved as UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data).best()
+    match = from_bytes(data, cp_isolation=ENCODINGS).best()
     if match is None:
-        raise FormatError("The file is not text. Save it as UTF-8.")
+        raise FormatError("The file is not text in a known encoding. Save it as UTF-8.")
     return str(match)

@@ -12,19 +12,19 @@ from numpy.typing import NDArray
 from .voices import CHORD_SECONDS, Voice
 
 WEIGHTS = {
-    "single_notes": 1.78,
-    "coverage": -0.19,
-    "waits_for_intro": 1.40,
-    "leaps": -5.41,
-    "one_pitch": -1.33,
-    "spread": -4.38,
-    "variety": 4.75,
-    "recurrence": 6.80,
-    "too_low": -0.11,
-    "on_top": 2.78,
-    "lowest": -3.01,
-    "too_slow": -0.15,
-    "mechanical": -6.99,
+    "single_notes": 2.09,
+    "coverage": 0.36,
+    "waits_for_intro": 1.36,
+    "leaps": -5.62,
+    "one_pitch": -1.68,
+    "spread": -3.47,
+    "variety": 3.42,
+    "recurrence": 7.05,
+    "too_low": -3.28,
+    "on_top": 2.79,
+    "lowest": -0.94,
+    "too_slow": -1.06,
+    "mechanical": -8.29,
 }
 
 # Not fitted, since the corpus has no names: a name that says "melody" outweighs any close call.

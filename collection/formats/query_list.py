@@ -3,6 +3,7 @@
 As in MIREX's lists, a .y_onset path may follow the query's, and the right song may be left out.
 """
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,9 @@ from typing import NamedTuple
 from .errors import FormatError
 from .files import decode, read_bytes
 from .onset import Y_SUFFIX
+
+# Without tabs, a path ends at its suffix, since it may hold spaces itself.
+_SEPARATOR = re.compile(r"(?:(?<=\.\w{2})|(?<=\.\w{3})|(?<=\.\w{4})|(?<=onset))[\s,;]+")
 
 
 class ListedQuery(NamedTuple):
@@ -22,8 +26,8 @@ def read_query_list(path: Path | str) -> list[ListedQuery]:
     folder = Path(path).parent
     queries = []
     for number, line in enumerate(decode(read_bytes(path)).splitlines(), start=1):
-        fields = [field.strip() for field in line.split("\t" if "\t" in line else None)]
-        fields = [field.replace("\\", "/") for field in fields if field]
+        fields = line.split("\t") if "\t" in line else _SEPARATOR.split(line)
+        fields = [field.strip().replace("\\", "/") for field in fields if field.strip()]
         if not fields:
             continue
         query, *rest = fields
