@@ -1,0 +1,158 @@
+"""A simulated study of any size, for benchmarks.
+
+    QBT_DATA_DIR=/tmp/large python -m benchmarks.seeding 50000
+
+It has the shape of the paper's data: 51 songs, about 66 tasks a person, one in seven skipped and
+33 taps in a typical take. Takes repeat from a small pool, and ranks are drawn, not computed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import TYPE_CHECKING, Any
+
+import django
+import numpy as np
+
+if TYPE_CHECKING:
+    from collection.models import Participant, Song, Study, Task
+
+SONGS = 51
+SONGS_PER_PERSON = 33
+TAKES_PER_SONG = 14
+SKIPS_PER_SONG = 2
+BATCH = 5000
+
+
+def seed_study(tasks: int, slug: str = "simulated") -> Study:
+    """Add an open study with this many tasks. Each that has taps has a current score."""
+    from django.db import transaction
+
+    from collection.models import Study, Task
+
+    random = np.random.default_rng(list(slug.encode()))
+    with transaction.atomic():
+        study = Study.objects.create(slug=slug, title="Simulated study", status="open")
+        songs = [_song(f"{slug.title()} song {n + 1}", random) for n in range(SONGS)]
+        study.songs.set(songs)
+        pending = islice(_tasks(study, songs, random), tasks)
+        while batch := list(islice(pending, BATCH)):
+            _score(study, Task.objects.bulk_create(batch), random)
+    return study
+
+
+def _song(title: str, random: np.random.Generator) -> Song:
+    from collection.formats.notes import Notes
+    from collection.models import Melody, Song
+
+    size = random.integers(20, 47)
+    lengths = random.choice([0.25, 0.25, 0.5, 0.5, 0.75, 1.0], size)
+    pitches = 65 + np.cumsum(random.integers(-3, 4, size))
+    notes = Notes.of(np.cumsum(lengths) - lengths, lengths * 0.9, pitches)
+    song = Song.objects.create(song_title=title, artist="Simulated", year=2000, song_section="C")
+    Melody.objects.create(song=song, packed_notes=notes.to_bytes())
+    return song
+
+
+def _participant(study: Study, random: np.random.Generator) -> Participant:
+    return study.participants.create(
+        age=random.integers(18, 70),
+        gender=random.choice(["Female", "Male"]),
+        listening_habits=round(random.uniform(0, 5), 1),
+        instrument_training=round(random.uniform(0, 5), 1),
+        theory_training=round(random.uniform(0, 5), 1),
+        handedness=random.choice([-1, 0, 1], p=[0.08, 0.03, 0.89]),
+        tone_deaf=0,
+        arrhythmic=0,
+        native_language=random.choice(["English", "Korean", "Spanish"]),
+        specific_training="3 years of piano",
+        may_publish=random.random() < 0.8,
+    )
+
+
+def _take(song: Song, random: np.random.Generator, *, skipped: bool) -> dict[str, Any]:
+    """The columns of a take. Its lists are joined once, as many rows will share them."""
+    from collection.models import Task
+    from collection.models.fields import join_numbers
+
+    notes = song.melodies.get().notes
+    assert notes.pitches is not None
+    size = 0 if skipped else len(notes)
+    presses = np.sort(notes.onsets[:size] * random.uniform(0.8, 1.2) + random.normal(1, 0.03, size))
+    x = random.normal(180, 12, size)
+    y = 200 + 8 * (notes.pitches - notes.pitches.mean())[:size] + random.normal(0, 12, size)
+    times = [presses.round(4), (presses + random.uniform(0.05, 0.15, size)).round(4)]
+    places = [values.round(1) for values in (x, y, x + 1, y - 1)]
+    lists = [join_numbers(values.tolist()) for values in times + places]
+    return {"song_id": song.song_title, "tap_count": size} | dict(
+        zip(Task.TAP_LISTS, lists, strict=True)
+    )
+
+
+def _tasks(study: Study, songs: list[Song], random: np.random.Generator) -> Iterator[Task]:
+    from collection.models import Task
+
+    pool = [
+        [_take(song, random, skipped=n < SKIPS_PER_SONG) for n in range(TAKES_PER_SONG)]
+        for song in songs
+    ]
+    for person in count(1):
+        participant = _participant(study, random)
+        for order, song in enumerate(random.permutation(SONGS)[:SONGS_PER_PERSON].tolist(), 1):
+            for with_music in (0, 1):
+                yield Task(
+                    upload_id=f"{study.slug}-{person}-{order}-{with_music}",
+                    study_id=study.pk,
+                    user_id=participant.user_id,
+                    version_number="simulated",
+                    session_id=f"{study.slug}-session-{person}",
+                    experimenter_id="Simulation",
+                    task_order=order,
+                    device_type="phone",
+                    with_music=with_music,
+                    song_familiarity=None if with_music else round(random.uniform(0, 5), 1),
+                    audio_helpful=int(random.integers(1, 7)) if with_music else 0,
+                    cue="lyrics",
+                    pad_width=360,
+                    pad_height=400,
+                    pointer_type="touch",
+                    clock_step_ms=0.1,
+                    **pool[song][random.integers(TAKES_PER_SONG)],
+                )
+
+
+def _score(study: Study, tasks: list[Task], random: np.random.Generator) -> None:
+    from retrieval.models import Score
+    from retrieval.scoring import Candidates, matcher_version
+
+    versions = {
+        "matcher_version": matcher_version(),
+        "truth_version": Candidates(study.songs.all()).truth_version,
+    }
+    columns = ("rank", "rhythm_rank", "melody_rank", "both_rank")
+    ranks = random.geometric([0.8, 0.4, 0.25, 0.42], (len(tasks), 4)).clip(max=SONGS).tolist()
+    Score.objects.bulk_create(
+        Score(task_id=task.pk, candidates=SONGS, **versions, **dict(zip(columns, row, strict=True)))
+        for task, row in zip(tasks, ranks, strict=True)
+        if task.tap_count
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Add a simulated study to QBT_DATA_DIR.")
+    parser.add_argument("tasks", type=int)
+    parser.add_argument("--slug", default="simulated")
+    options = parser.parse_args()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "qbtserver.settings"
+    django.setup()
+    from collection.database import prepare_database
+
+    prepare_database()
+    seed_study(options.tasks, options.slug)
+
+
+if __name__ == "__main__":
+    main()
