@@ -23,6 +23,7 @@ from .melody import Floats, Melody
 DERIVED = {
     "taps": ("retrieval.engine.taps.layout:derive", 1),
     "notes": ("retrieval.engine.notes.index:derive", 1),
+    "voice": ("retrieval.engine.voice.layout:derive", 1),
 }
 FORMAT = 1
 

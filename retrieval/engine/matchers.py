@@ -27,12 +27,15 @@ MATCHERS = {
     "local-contour": "retrieval.engine.notes.matchers:local_contour",
     "local-mod12": "retrieval.engine.notes.matchers:local_mod12",
     "local-exact": "retrieval.engine.notes.matchers:local_exact",
+    "hum": "retrieval.engine.voice.matcher:HumMatcher",
+    "vocalsearch": "retrieval.engine.voice.vocalsearch:VocalSearch",
 }
 
 # By the name of the query's class.
 DEFAULTS = {
     "Taps": "align",
     "Notes": "notes",
+    "Hum": "hum",
 }
 
 

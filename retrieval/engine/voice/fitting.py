@@ -1,0 +1,145 @@
+"""Learn singers' errors from real queries.
+
+Mistakes are priced so that the right song is the likeliest of each shortlist. Then a logistic
+model learns whether the right song is on the shortlist at all, from the same searches, from the
+same with the right song taken out, and from both against small catalogues.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from ..catalogue import Catalogue
+from ..errors import EngineError
+from ..evaluation import Query
+from ..melody import Floats, Melody
+from .hum import Hum
+from .matcher import UNLISTED, signs_of_presence
+from .mistakes import COUNTED, GRADED, RUNGS
+from .model import VoiceModel
+from .scan import Starts, scan
+from .shortlist import shortlist
+from .singing import Singing, prepare
+from .vocalsearch import fit_edits
+
+PRICE_PENALTY = 3.0
+PRESENCE_PENALTY = 0.1
+SMALL_CATALOGUES = (3, 300)  # The least and most songs.
+ABSENT_SHARE = 0.25  # How often people are taken to sing a song that the catalogue lacks.
+
+
+class Search(NamedTuple):
+    """A shortlist's mistakes, which of its rows are the right song, and the catalogue's size."""
+
+    mistakes: Floats
+    right: NDArray[np.bool_]
+    candidates: int
+
+
+class Trial(NamedTuple):
+    """A query, its song's melody, and its searches in the whole catalogue and in a part of it."""
+
+    hum: Hum
+    singing: Singing
+    song: int
+    melody: Melody
+    whole: Search
+    part: Search
+
+
+def fit(examples: Iterable[tuple[Catalogue, Sequence[Query]]]) -> VoiceModel:
+    """Fit to one or more corpora, each a catalogue and the hums of its songs."""
+    return fit_trials([trial for example in examples for trial in run_trials(*example)])
+
+
+def run_trials(catalogue: Catalogue, queries: Iterable[Query], *, seed: int = 0) -> list[Trial]:
+    """Search for each query. Those with no singing, or whose song has no pitches, are left out."""
+    random = np.random.default_rng(seed)
+    owners = catalogue.songs[catalogue.song_index]
+    trials = []
+    for hum, song, _ in queries:
+        if (singing := prepare(hum)) is None:
+            continue
+        starts = scan(catalogue.derived("voice"), singing)
+        right = (owners == song) & np.isfinite(starts.costs)
+        if not right.any():
+            continue
+        size = np.exp(random.uniform(*np.log(SMALL_CATALOGUES)))
+        kept = right | (random.random(len(owners)) < size / len(owners))
+        thinned = starts._replace(costs=np.where(kept, starts.costs, np.inf))
+        whole, part = (_search(catalogue, singing, each, right) for each in (starts, thinned))
+        trials.append(Trial(hum, singing, song, catalogue.melody(int(right.argmax())), whole, part))
+    return trials
+
+
+def fit_trials(trials: Sequence[Trial]) -> VoiceModel:
+    """The quick part of `fit`, so that cross-validation need search only once."""
+    searches = [trial.whole for trial in trials if trial.whole.right.any()]
+    if not searches:
+        raise EngineError("No query came near its song, so there is nothing to learn from.")
+    weights = _fit_prices(searches).round(3)
+    graded, counted = np.split(weights, [len(GRADED) * RUNGS])
+    rows = graded.reshape(-1, RUNGS).tolist() + counted.reshape(-1, 1).tolist()
+    return VoiceModel(
+        prices=dict(zip(GRADED + COUNTED, rows, strict=True)),
+        presence=_fit_presence(trials, weights).round(3).tolist(),
+        vocalsearch=fit_edits([(trial.hum, trial.melody) for trial in trials]),
+    )
+
+
+def _search(
+    catalogue: Catalogue, singing: Singing, starts: Starts, right: NDArray[np.bool_]
+) -> Search:
+    listed = shortlist(catalogue, singing, starts)
+    return Search(listed.mistakes, right[listed.references], int(np.isfinite(starts.costs).sum()))
+
+
+def _fit_prices(searches: Sequence[Search]) -> Floats:
+    """Softmax regression over each shortlist, with no price below zero."""
+    more = np.concatenate([s.mistakes - s.mistakes[s.right.argmax()] for s in searches])
+    sizes = np.array([len(search.right) for search in searches])
+    firsts = np.cumsum(sizes) - sizes
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        log_odds = -more @ weights
+        surprise = np.logaddexp.reduceat(log_odds, firsts)
+        chances = np.exp(log_odds - np.repeat(surprise, sizes))
+        penalty = PRICE_PENALTY * weights
+        return surprise.sum() + penalty @ weights, 2 * penalty - chances @ more
+
+    start = np.full(more.shape[1], 0.1)
+    return minimize(loss, start, jac=True, bounds=[(0, None)] * len(start)).x
+
+
+def _fit_presence(trials: Sequence[Trial], weights: Floats) -> Floats:
+    signs, present, shares = [], [], []
+    for trial in trials:
+        for search in (trial.whole, trial.part):
+            costs = search.mistakes @ weights
+            unlisted = np.full(search.candidates - len(costs), costs.max() + UNLISTED)
+            for rows, share in (
+                (np.ones_like(search.right), 1 - ABSENT_SHARE),
+                (~search.right, ABSENT_SHARE),
+            ):
+                if rows.any():
+                    ranked = np.append(np.sort(costs[rows]), unlisted)
+                    signs.append(signs_of_presence(ranked, trial.singing))
+                    present.append(search.right[rows].any())
+                    shares.append(share)
+    return _logistic(np.array(signs), np.array(present), np.array(shares))
+
+
+def _logistic(signs: Floats, outcomes: NDArray[np.bool_], shares: Floats) -> Floats:
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        log_odds = signs @ weights
+        surprise = shares @ (np.logaddexp(0, log_odds) - outcomes * log_odds)
+        penalty = PRESENCE_PENALTY * weights
+        return surprise + penalty @ weights, shares * (
+            expit(log_odds) - outcomes
+        ) @ signs + 2 * penalty
+
+    return minimize(loss, np.zeros(signs.shape[1]), jac=True).x
