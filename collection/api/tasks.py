@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import QuerySet
 from django_filters import CharFilter, FilterSet, IsoDateTimeFilter
@@ -12,9 +12,25 @@ from rest_framework.response import Response
 from collection.api.access import participants_for, tasks_for
 from collection.api.authentication import IsParticipant, calling_participant
 from collection.api.errors import ErrorSerializer
-from collection.models import Participant, Song, Task
-from collection.tasks.storing import build_task, rate_task, store_task
+from collection.models import Enrolment, Participant, Task
+from collection.studies.takes import receive_take, store_in_study
+from collection.tasks.storing import build_task, rate_task
 from collection.tasks.validation import RatingInput, TaskInput
+
+TRIAL_POSITION = serializers.IntegerField(
+    min_value=1,
+    max_value=1_000_000,
+    required=False,
+    allow_null=True,
+    help_text="The position of one of the session's trials, which then decides the song.",
+)
+
+
+class TakeInput(TaskInput):
+    trial = TRIAL_POSITION
+
+    class Meta(TaskInput.Meta):
+        fields = (*TaskInput.Meta.fields, "trial")  # type: ignore[assignment]
 
 
 class TaskSerializer(TaskInput):
@@ -28,6 +44,8 @@ class TaskSerializer(TaskInput):
             "received_at",
             "preview",
             "excluded",
+            "plays",
+            "flags",
         )
 
 
@@ -60,15 +78,16 @@ class TaskViewSet(viewsets.ReadOnlyModelViewSet[Task]):
         return tasks_for(self.request).select_related("study")
 
     @extend_schema(
-        request=TaskInput,
+        request=TakeInput,
         responses={200: ReceiptSerializer, 201: ReceiptSerializer, 409: ErrorSerializer},
     )
     def create(self, request: Request) -> Response:
         """Store a task. 201 means that it is on disk, and 200 that it already was."""
-        task = build_task(calling_participant(request) or self.named_participant(), request.data)
-        if not Song.objects.filter(song_title=task.song_title, studies=task.study_id).exists():
-            raise ValidationError({"song_title": "The study has no song with this title."})
-        task, created = store_task(task)
+        if participant := calling_participant(request):
+            task = build_task(participant, request.data)
+            task, created = receive_take(task, cast(Enrolment, request.auth), self.trial_position())
+        else:
+            task, created = store_in_study(build_task(self.named_participant(), request.data))
         receipt = {"id": task.pk, "upload_id": task.upload_id}
         return Response(receipt, status.HTTP_201_CREATED if created else status.HTTP_200_OK)
 
@@ -78,6 +97,12 @@ class TaskViewSet(viewsets.ReadOnlyModelViewSet[Task]):
         task = self.get_object()
         rate_task(task, request.data)
         return Response(RatingInput(task).data)
+
+    def trial_position(self) -> int | None:
+        try:
+            return TRIAL_POSITION.run_validation(self.request.data.get("trial"))
+        except ValidationError as error:
+            raise ValidationError({"trial": error.detail}) from None
 
     def named_participant(self) -> Participant:
         try:

@@ -1,5 +1,8 @@
+from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from collection.api import session, sounds
+from collection.api.enrolments import EnrolmentView
 from collection.api.songs import SongViewSet
 from collection.api.tasks import TaskViewSet
 from collection.api.users import UserViewSet
@@ -9,4 +12,18 @@ router.register("songs", SongViewSet, basename="song")
 router.register("users", UserViewSet, basename="user")
 router.register("tasks", TaskViewSet, basename="task")
 
-urlpatterns = router.urls
+urlpatterns = [
+    *router.urls,
+    path("enrolments", EnrolmentView.as_view()),
+    path("session", session.SessionView.as_view()),
+    path("session/progress", session.ProgressView.as_view()),
+    path("session/answers", session.AnswersView.as_view()),
+    path("session/no-sound", session.NoSoundView.as_view()),
+    path("session/refusals", session.RefusalView.as_view()),
+    path("session/private-link", session.PrivateLinkView.as_view()),
+    path("session/sound-check/<int:count>", sounds.CheckSoundView.as_view()),
+    path(
+        "session/practice/<int:position>", sounds.PracticeSoundView.as_view(), name="practice-sound"
+    ),
+    path("session/clips/<int:position>", sounds.TrialSoundView.as_view(), name="trial-sound"),
+]

@@ -56,6 +56,11 @@ class Enrolment(models.Model):
         db_table = "enrolments"
 
     @property
+    def frozen_design(self) -> DesignVersion:
+        assert self.design is not None, "Only an enrolment made by `enrol` has a session."
+        return self.design
+
+    @property
     def reference(self) -> str:
         """What a participant quotes when they ask for help. It opens nothing."""
         return self.session_id[:8]

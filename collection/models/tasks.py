@@ -6,6 +6,7 @@ Taps are kept as captured: seconds, and pixels rightward and upward from the pad
 from __future__ import annotations
 
 from django.db import models
+from django.utils import timezone
 
 from collection.models.fields import NumberListField
 from collection.models.participants import Participant, slider
@@ -85,7 +86,7 @@ class Task(models.Model):
 
     upload_id = models.CharField(max_length=100, unique=True, help_text="Made by the client.")
     digest = models.CharField(max_length=32, help_text="Of the content as first sent.")
-    received_at = models.DateTimeField(auto_now_add=True)
+    received_at = models.DateTimeField(default=timezone.now, editable=False)
     # These three repeat what a join or a parse would give, so that counting stays cheap.
     study = models.ForeignKey(Study, models.PROTECT, related_name="tasks")
     preview = models.BooleanField(default=False)
@@ -100,7 +101,7 @@ class Task(models.Model):
     input_lag_ms = models.FloatField(null=True, blank=True)
     interruptions = models.JSONField(default=list, blank=True)
     trial = models.ForeignKey(
-        Trial, models.CASCADE, null=True, blank=True, related_name="tasks", db_index=False
+        Trial, models.RESTRICT, null=True, blank=True, related_name="tasks", db_index=False
     )
     plays = models.PositiveSmallIntegerField(
         null=True, blank=True, help_text="Times that the clip had started before this take."

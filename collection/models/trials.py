@@ -36,6 +36,8 @@ class Stimulus(models.Model):
 class Trial(models.Model):
     """One song in one participant's session."""
 
+    stage = "songs"
+
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="trials")
     position = models.PositiveIntegerField(help_text="From 1; its tasks' task_order.")
     stimulus = models.ForeignKey(Stimulus, models.PROTECT)

@@ -3,7 +3,8 @@
 from django.db import transaction
 from django.utils import timezone
 
-from collection.models import Enrolment, Participant, Recruit
+from collection.models import Enrolment, Participant, Recruit, Study
+from collection.models.enrolments import hash_token
 
 
 @transaction.atomic
@@ -12,6 +13,14 @@ def erase_participant(participant: Participant) -> None:
 
     What stays is the fact that someone consented and withdrew, and the hash of their token.
     """
+    Enrolment.objects.get_or_create(
+        participant=participant,
+        defaults={
+            "study": participant.study,
+            "preview": participant.preview,
+            "token_hash": _tombstone(participant.study, participant.user_id),
+        },
+    )
     Recruit.objects.filter(enrolment__participant=participant).update(
         recruiter_id="", parameters={}
     )
@@ -25,3 +34,12 @@ def erase_participant(participant: Participant) -> None:
         seconds_spent=0,
     )
     participant.delete()
+
+
+def was_erased(study: Study, user_id: str) -> bool:
+    """For those who came by import or the 2013 client, and so had no token to revoke."""
+    return study.enrolments.filter(token_hash=_tombstone(study, user_id)).exists()
+
+
+def _tombstone(study: Study, user_id: str) -> str:
+    return hash_token(f"{study.pk} {user_id}")

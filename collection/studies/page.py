@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from collection.models import ConsentVersion, Study
 from collection.studies.exits import exit_for
 from collection.studies.links import read_ticket
+from collection.studies.questionnaire import GENDERS, LANGUAGES
 from collection.studies.versions import current_version
 
 
@@ -36,9 +37,17 @@ def study_page(request: HttpRequest, slug: str) -> HttpResponse:
         "lab": bool(entrance.experimenter_id),
         "consent_version": consent and consent.number,
         "id_parameter": id_parameter,
+        "kept_parameters": study.preset.kept_parameters,
         "recruiter_id": recruiter_id,
         "no_consent_exit": exit_for(study, study.exit_no_consent, recruiter_id=recruiter_id),
     }
     hidden = study.status == Study.Status.DRAFT and not admitting
-    context = {"study": study, "title": "" if hidden else study.title, "consent": consent}
-    return render(request, "study/session.html", context | {"door": door})
+    context = {
+        "study": study,
+        "title": "" if hidden else study.title,
+        "consent": consent,
+        "door": door,
+        "genders": GENDERS,
+        "languages": LANGUAGES,
+    }
+    return render(request, "study/session.html", context)

@@ -45,9 +45,8 @@ class Command(BaseCommand):
         self.stdout.write(origin + participant_link(study))
         if study.legacy_key:
             # The 2013 app speaks plain HTTP only.
-            self.stdout.write(
-                f"http://{address.netloc}{reverse('legacy', args=[study.legacy_key])}"
-            )
+            base = reverse("legacy", args=[study.legacy_key])
+            self.stdout.write(f"http://{address.netloc}{base}")
 
     @transaction.atomic
     def create(self, slug: str, title: str | None, legacy_client: bool) -> Study:

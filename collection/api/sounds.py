@@ -1,0 +1,66 @@
+"""What a participant hears. A clip is served only while its trial is among their next few."""
+
+from typing import Any
+
+from django.http import Http404
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+
+from collection.api.session import EnrolledView
+from collection.demo import practice_tunes
+from collection.formats.notes import Notes
+from collection.studies.sound import sound_response
+from collection.studies.state import open_trials
+
+MAX_CHECK_NOTES = 5
+
+serves_sound = extend_schema(
+    responses={(200, "audio/*"): OpenApiTypes.BINARY, (206, "audio/*"): OpenApiTypes.BINARY}
+)
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """A player that accepts only audio still gets its errors as JSON."""
+
+    def select_renderer(
+        self, request: Request, renderers: Any, *_: Any
+    ) -> tuple[BaseRenderer, str]:
+        return renderers[0], renderers[0].media_type
+
+
+class SoundView(EnrolledView):
+    content_negotiation_class = AnyAccept  # type: ignore[assignment]
+
+
+class TrialSoundView(SoundView):
+    @serves_sound
+    def get(self, request: Request, position: int) -> HttpResponseBase:
+        """The clip of a trial that has been dealt and is not finished."""
+        trial = get_object_or_404(open_trials(self.enrolment), position=position)
+        if "listen" not in trial.steps:
+            raise Http404("This trial has no clip.")
+        return sound_response(request, trial.stimulus.recording, trial.stimulus.notes)
+
+
+class PracticeSoundView(SoundView):
+    @serves_sound
+    def get(self, request: Request, position: int) -> HttpResponseBase:
+        """A practice tune."""
+        if not 1 <= position <= len(practice_tunes()):
+            raise Http404("There is no such practice tune.")
+        return sound_response(request, None, practice_tunes()[position - 1].notes)
+
+
+class CheckSoundView(SoundView):
+    @serves_sound
+    def get(self, request: Request, count: int) -> HttpResponseBase:
+        """Some notes to count, as proof that sound can be heard."""
+        if not 1 <= count <= MAX_CHECK_NOTES:
+            raise Http404(f"The sound check has 1 to {MAX_CHECK_NOTES} notes.")
+        onsets = [0.5 * index for index in range(count)]
+        return sound_response(request, None, Notes.of(onsets, [0.3] * count, [76] * count))

@@ -1,0 +1,133 @@
+"""Following a session to its end. Progress only advances, so a report may safely come twice."""
+
+from django.db import transaction
+from django.utils import timezone
+from rest_framework.exceptions import ValidationError
+
+from collection.api.errors import Conflict, Withdrawn
+from collection.models import Enrolment, RefusedUpload, Study, Task, Trial
+from collection.studies.dealing import deal, renew_reservations
+from collection.studies.steps import TAKES, count_takes, opening_parts
+
+# The device holds this many trials, and can run them without a network.
+TRIALS_AHEAD = 5
+
+
+def lock(enrolment: Enrolment) -> Enrolment:
+    """The row as it is now, held against a withdrawal or another tab until the commit."""
+    rows = Enrolment.objects.select_for_update(of=["self"]).select_related("study", "design")
+    enrolment = rows.get(pk=enrolment.pk)
+    if enrolment.participant_id is None:
+        raise Withdrawn
+    return enrolment
+
+
+@transaction.atomic
+def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: int = 0) -> Enrolment:
+    """Record a device's report. `plays` is for the trial that holds the next step."""
+    enrolment = lock(enrolment)
+    if enrolment.outcome != Enrolment.Outcome.IN_PROGRESS:
+        return enrolment
+    trials = list(Trial.objects.filter(participant=enrolment.participant_id).order_by("position"))
+    if steps_done > _last_step(enrolment, trials):
+        raise ValidationError({"steps_done": "The session has not been given so many steps."})
+
+    now = timezone.now()
+    enrolment.last_seen_at = now
+    enrolment.steps_done = max(enrolment.steps_done, steps_done)
+    believable = min(seconds, (now - enrolment.created_at).total_seconds())
+    enrolment.seconds_spent = max(enrolment.seconds_spent, int(believable))
+    for trial in trials:
+        if trial.first_step <= steps_done < trial.end_step and plays > trial.plays:
+            trial.plays = plays
+            trial.save(update_fields=["plays"])
+        if trial.end_step <= enrolment.steps_done and not trial.finished_at:
+            trial.finished_at, trial.counts_until = now, now if enrolment.preview else None
+            trial.save(update_fields=["finished_at", "counts_until"])
+
+    trials = (
+        _stop(enrolment, trials) if _time_is_up(enrolment, trials) else _refill(enrolment, trials)
+    )
+    _locate(enrolment, trials)
+    enrolment.save()
+    return enrolment
+
+
+@transaction.atomic
+def leave_without_sound(enrolment: Enrolment) -> None:
+    enrolment = lock(enrolment)
+    if enrolment.outcome == Enrolment.Outcome.NO_SOUND:
+        return
+    if enrolment.step != "sound_check":
+        raise Conflict("This session is past the sound check.")
+    enrolment.expected_tasks = 0
+    _end(enrolment, Enrolment.Outcome.NO_SOUND)
+    enrolment.save()
+
+
+def _last_step(enrolment: Enrolment, trials: list[Trial]) -> int:
+    return (trials or opening_parts(enrolment.frozen_design))[-1].end_step
+
+
+def _time_is_up(enrolment: Enrolment, trials: list[Trial]) -> bool:
+    """Only between songs, and never before the first. The device applies the same rule."""
+    limit = enrolment.frozen_design.time_limit_minutes
+    between_songs = any(trial.end_step == enrolment.steps_done for trial in trials)
+    return limit is not None and between_songs and enrolment.seconds_spent >= limit * 60
+
+
+def _stop(enrolment: Enrolment, trials: list[Trial]) -> list[Trial]:
+    finished = [trial for trial in trials if trial.finished_at]
+    Trial.objects.filter(
+        participant=enrolment.participant_id, finished_at=None, tasks=None
+    ).delete()
+    enrolment.planned_trials = len(finished)
+    return finished
+
+
+def _refill(enrolment: Enrolment, trials: list[Trial]) -> list[Trial]:
+    waiting = [trial for trial in trials if not trial.finished_at]
+    if not enrolment.preview:
+        renew_reservations(waiting)
+    wanted = min(TRIALS_AHEAD - len(waiting), enrolment.planned_trials - len(trials))
+    if wanted <= 0:
+        return trials
+    dealt = []
+    # Those who are in a study when it closes finish the songs that they hold, and are paid.
+    if enrolment.study.status != Study.Status.CLOSED or enrolment.preview:
+        first_step = _last_step(enrolment, trials)
+        dealt = deal(enrolment, wanted, position=len(trials) + 1, first_step=first_step)
+    if len(dealt) < wanted:
+        enrolment.planned_trials = len(trials) + len(dealt)
+    return trials + dealt
+
+
+def _locate(enrolment: Enrolment, trials: list[Trial]) -> None:
+    """Name the step that the session is at, or end it."""
+    if len(trials) == enrolment.planned_trials:
+        enrolment.expected_tasks = sum(count_takes(trial.steps) for trial in trials)
+    for part in [*opening_parts(enrolment.frozen_design), *trials]:
+        if enrolment.steps_done < part.end_step:
+            enrolment.stage = part.stage
+            enrolment.step = part.steps[enrolment.steps_done - part.first_step]
+            return
+    if _holds_every_take(enrolment, trials):
+        _end(enrolment, Enrolment.Outcome.COMPLETED)
+
+
+def _holds_every_take(enrolment: Enrolment, trials: list[Trial]) -> bool:
+    """A take that was refused and kept aside counts: that is no fault of the participant's."""
+    stored = set(Task.objects.filter(trial__in=trials).values_list("trial", "with_music"))
+    refused = RefusedUpload.objects.filter(participant=enrolment.participant_id)
+    kept_aside = set(refused.values_list("step", flat=True))
+    return all(
+        (trial.pk, TAKES[name]) in stored or step in kept_aside
+        for trial in trials
+        for step, name in enumerate(trial.steps, start=trial.first_step)
+        if name in TAKES
+    )
+
+
+def _end(enrolment: Enrolment, outcome: str) -> None:
+    enrolment.outcome, enrolment.ended_at = outcome, timezone.now()
+    enrolment.stage, enrolment.step = "end", ""
