@@ -128,7 +128,11 @@ def mcnemar(first: Sequence[Place], second: Sequence[Place], *, top: int = 1) ->
     if len(first) != len(second):
         raise EngineError("McNemar's test needs both matchers' places for the same queries.")
     outcomes = [(a.rank <= top, b.rank <= top) for a, b in zip(first, second, strict=True)]
-    only_first, only_second = outcomes.count((True, False)), outcomes.count((False, True))
+    return mcnemar_of_counts(outcomes.count((True, False)), outcomes.count((False, True)))
+
+
+def mcnemar_of_counts(only_first: int, only_second: int) -> McNemar:
+    """The same test, from how many queries only the one matcher or only the other got right."""
     n = only_first + only_second
     if not n:
         return McNemar(0, 0, 0.0, 1.0)
