@@ -20,7 +20,7 @@ from benchmarks.arrangements import Arrangement, Change
 from collection.formats import melody_rule
 from collection.formats.melody import find_melodies
 from collection.formats.midi import DRUM_CHANNEL
-from collection.formats.voices import all_mono, merged
+from collection.formats.voices import all_mono, merged, without_accompaniment
 
 FOLDS = 5
 SHRINKAGE = 0.1
@@ -58,7 +58,7 @@ def fit(examples: list[Traits]) -> NDArray[np.float64]:
             scores = stack @ weights
             value += (logsumexp(scores, axis=1) - scores[:, 0]).sum()
             slope += np.einsum("sv,svt->t", softmax(scores, axis=1), stack) - stack[:, 0].sum(0)
-        return value, slope
+        return float(value), slope
 
     return minimize(loss, np.zeros(len(melody_rule.WEIGHTS)), jac=True).x
 
@@ -79,10 +79,20 @@ def cross_validate(traits: dict[str, list[Traits]]) -> dict[str, int]:
 def finds_melody(song: Arrangement, method: str) -> bool:
     """Whether the method's first line is the melody, give or take one note in ten."""
     found = find_melodies([*song.others, song.melody], method)[0].notes
-    truth = find_melodies([song.melody])[0].notes
+    truth = find_melodies([song.melody], method)[0].notes
     assert found.pitches is not None
     assert truth.pitches is not None
     return Levenshtein.normalized_distance(found.pitches.tolist(), truth.pitches.tolist()) <= 0.1
+
+
+def piano_solo_f_measure(song: Arrangement, method: str) -> float:
+    """How well the melody's notes are recovered when it shares a track with the piano."""
+    solo = merged([song.melody, song.piano])
+    line = without_accompaniment(solo) if method == "fitted" else all_mono(solo)
+    found, truth = (
+        set(zip(voice.starts, voice.pitches, strict=True)) for voice in (line, song.melody)
+    )
+    return 2 * len(found & truth) / (len(found) + len(truth))
 
 
 def versions_of(songs: list[Arrangement]) -> dict[str, list[Arrangement]]:
@@ -108,6 +118,10 @@ def main() -> None:
         )
         lines = np.mean([len(song) for song in traits[name]])
         print(f"{name:24}{right[name]:8}{entropy:9}{mono:10}{lines:14.1f} lines")
+
+    for method in ("fitted", "all-mono"):
+        f_measure = np.mean([piano_solo_f_measure(song, method) for song in songs])
+        print(f"Melody and piano in one track, {method}: note F-measure {f_measure:.2f}")
 
     weights = fit([song for name in FITTED_ON for song in traits[name]])
     for name, weight in zip(melody_rule.WEIGHTS, weights, strict=True):

@@ -18,7 +18,7 @@ MELODY_SUFFIXES = (*MIDI_SUFFIXES, ".onset")
 GROUND_TRUTH_SUFFIXES = (*MIDI_SUFFIXES, *TABLE_SUFFIXES, ".onset", ".txt")
 
 MAX_GROUND_TRUTH_BYTES = 4 * 2**20
-MAX_HOURS = 24
+MAX_HOURS = 6
 
 
 def read_melodies(path: Path | str, method: str = DEFAULT_METHOD) -> list[Notes]:

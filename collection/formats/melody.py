@@ -1,7 +1,8 @@
 """Finding the melody among the voices of an arrangement.
 
 `all-mono`, `entropy` and `all-channels` are the methods of Uitdenbogerd and Zobel, "Music
-Ranking Techniques Evaluated" (ISMIR 2000). `fitted` is the rule in `melody_rule`.
+Ranking Techniques Evaluated" (ISMIR 2000). `fitted` takes the voice that `melody_rule` prefers, and
+leaves out its accompaniment.
 """
 
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from . import melody_rule
 from .errors import FormatError
 from .midi import DRUM_CHANNEL
 from .notes import Notes, Part
-from .voices import Voice, all_mono, merged
+from .voices import Voice, all_mono, merged, without_accompaniment
 
 METHODS = ("fitted", "all-mono", "entropy", "all-channels")
 DEFAULT_METHOD = "fitted"
@@ -31,19 +32,33 @@ def find_melodies(voices: Sequence[Voice], method: str = DEFAULT_METHOD) -> list
     if len(pitched) > MAX_VOICES:
         raise FormatError(f"The file has {len(pitched)} tracks; the limit is {MAX_VOICES}.")
     lines = [all_mono(voice) for voice in pitched]
-    if len(lines) == 1:
-        return [Part(lines[0].name, _notes(lines[0]))]
+    if len(pitched) == 1:
+        order, top_line = [0], lines[0]
+    else:
+        top_line = all_mono(merged(pitched))
+        order = _likeliest_first(pitched, lines, top_line, method)
+    if method == "fitted":
+        lines[order[0]] = without_accompaniment(pitched[order[0]])
+    if len(lines) == 1 and len(lines[0].pitches) == len(top_line.pitches):
+        return [Part(top_line.name, _notes(top_line))]
 
-    top_line = all_mono(merged(pitched))
+    chosen = {"all-mono": 0, "all-channels": len(lines)}.get(method, 1)
+    parts = [
+        Part(_label(lines[index]), _notes(lines[index]), rank < chosen)
+        for rank, index in enumerate(order)
+    ]
+    together = Part("All tracks together", _notes(top_line), not chosen)
+    return [together, *parts] if together.chosen else [*parts, together]
+
+
+def _likeliest_first(
+    voices: list[Voice], lines: list[Voice], top_line: Voice, method: str
+) -> list[int]:
     if method == "entropy":
         scores = np.array([melody_rule.entropy(line.pitches) for line in lines])
     else:
-        scores = melody_rule.scores(pitched, lines, top_line)
-    ranked = [lines[index] for index in np.argsort(-scores, kind="stable")]
-    chosen = {"all-mono": 0, "all-channels": len(ranked)}.get(method, 1)
-    parts = [Part(_label(line), _notes(line), rank < chosen) for rank, line in enumerate(ranked)]
-    together = Part("All tracks together", _notes(top_line), not chosen)
-    return [together, *parts] if together.chosen else [*parts, together]
+        scores = melody_rule.scores(voices, lines, top_line)
+    return np.argsort(-scores, kind="stable").tolist()
 
 
 def _notes(line: Voice) -> Notes:

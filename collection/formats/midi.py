@@ -65,7 +65,7 @@ def _split(data: bytes) -> tuple[int, int, list[bytes]]:
         raise FormatError("This is not a MIDI file: it does not start with a MIDI header.")
     header_size, kind, expected, division = struct.unpack_from(">IHHH", data, 4)
 
-    chunks = []
+    chunks: list[bytes] = []
     position = 8 + header_size
     while position + 8 <= len(data):
         name, size = struct.unpack_from(">4sI", data, position)
@@ -140,6 +140,8 @@ def _parse_track(data: bytes) -> _Track:
 def _variable_length(data: bytes, position: int) -> tuple[int, int]:
     """A number of up to four bytes of seven bits, and the position after it."""
     byte = data[position]
+    if byte < 0x80:
+        return byte, position + 1
     value, length = byte & 0x7F, 1
     while byte & 0x80:
         if length == 4:

@@ -1,34 +1,41 @@
 """Writing a melody as a standard MIDI file."""
 
-import io
+import struct
 
 import numpy as np
 
-from .notes import Notes
+from .midi import END_OF_TRACK, META, NOTE_OFF, NOTE_ON
+from .notes import TICKS_PER_SECOND, Notes
 
-# At the default tempo of two quarter notes a second, a tick is then 0.1 ms, as in stored melodies.
-TICKS_PER_QUARTER = 5000
-TICKS_PER_SECOND = 2 * TICKS_PER_QUARTER
+# MIDI's default tempo is two quarter notes a second, so a tick is that of a stored melody.
+TICKS_PER_QUARTER = TICKS_PER_SECOND // 2
+VELOCITY = 80
 MIDDLE_C = 60
 CLICK_SECONDS = 0.05
 
 
 def to_midi(notes: Notes) -> bytes:
     """A file of one track. Notes without pitches are written as short middle Cs."""
-    import mido
-
     pitches = np.full(len(notes), MIDDLE_C) if notes.pitches is None else notes.pitches
     durations = CLICK_SECONDS if notes.durations is None else notes.durations
     starts = np.rint(notes.onsets * TICKS_PER_SECOND).astype(int)
-    ends = np.rint((notes.onsets + durations) * TICKS_PER_SECOND).astype(int)
+    ends = starts + np.rint(durations * TICKS_PER_SECOND).astype(int)
     ends[:-1] = np.minimum(ends[:-1], starts[1:])
 
-    track = mido.MidiTrack()
+    track = bytearray()
     now = 0
     for start, end, pitch in zip(starts.tolist(), ends.tolist(), pitches.tolist(), strict=True):
-        track.append(mido.Message("note_on", note=pitch, velocity=80, time=start - now))
-        track.append(mido.Message("note_off", note=pitch, time=end - start))
+        track += _delay(start - now) + bytes((NOTE_ON, pitch, VELOCITY))
+        track += _delay(end - start) + bytes((NOTE_OFF, pitch, VELOCITY))
         now = end
-    output = io.BytesIO()
-    mido.MidiFile(type=0, ticks_per_beat=TICKS_PER_QUARTER, tracks=[track]).save(file=output)
-    return output.getvalue()
+    track += bytes((0, META, END_OF_TRACK, 0))
+    header = struct.pack(">4sIHHH", b"MThd", 6, 0, 1, TICKS_PER_QUARTER)
+    return header + struct.pack(">4sI", b"MTrk", len(track)) + track
+
+
+def _delay(ticks: int) -> bytes:
+    """Seven bits a byte, with the top bit set on all but the last."""
+    encoded = [ticks & 0x7F]
+    while ticks := ticks >> 7:
+        encoded.append(ticks & 0x7F | 0x80)
+    return bytes(reversed(encoded))

@@ -1,5 +1,6 @@
 """Ground truth as a table of notes: the paper's CSV, and the 2013 MIDI converter's .txt."""
 
+import re
 from collections import defaultdict, deque
 from itertools import dropwhile
 
@@ -60,22 +61,18 @@ def parse_converter_text(data: bytes) -> Voice:
 
 
 def _rows_without_header(data: bytes, suffix: str) -> list[tuple[int, list[str]]]:
-    """Every row from the first that starts with a number."""
+    """Every row from the first that has more than one number. Those above it are headings."""
     for grid in read_grids(data, suffix):
-        if any(_is_note(cells) for cells in top_rows(grid)):
+        if any(_count_numbers(cells) >= 3 for cells in top_rows(grid)):
             rows = [
                 (number, cells) for number, cells in enumerate(grid, 1) if "".join(cells).strip()
             ]
-            return list(dropwhile(lambda row: not "".join(row[1]).strip()[0].isdigit(), rows))
+            return list(dropwhile(lambda row: _count_numbers(row[1]) < 2, rows))
     raise MissingHeader("This table has no rows of MIDI note number, on time and off time.")
 
 
-def _is_note(cells: list[str]) -> bool:
-    try:
-        _three_numbers(cells)
-    except FormatError:
-        return False
-    return True
+def _count_numbers(cells: list[str]) -> int:
+    return sum(bool(re.fullmatch(r"[-+]?[.,]?\d[\d.,eE+-]*", cell.strip())) for cell in cells)
 
 
 def _three_numbers(cells: list[str]) -> list[float]:

@@ -18,7 +18,7 @@ COLUMNS = {
     "end time": ("end",),
     "song section": ("section",),
 }
-SECTIONS = {"": "", "mt": "MT", "main theme": "MT", "c": "C", "chorus": "C"}
+SECTIONS = {"": "", "mt": "MT", "maintheme": "MT", "theme": "MT", "c": "C", "chorus": "C"}
 OTHER_SECTION = "O"
 NOT_GIVEN = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
 LONGEST_USUAL_SONG_SECONDS = 20 * 60
@@ -62,7 +62,7 @@ def parse_song(row: Row) -> ListedSong:
         raise FormatError(
             f"It ends at {cells['end time']}, before it starts at {cells['start time']}."
         )
-    section = " ".join(_given(cells["song section"]).casefold().split())
+    section = re.sub(r"[\W_]", "", _given(cells["song section"]).casefold())
     return ListedSong(
         title=cells["song title"],
         artist=cells["artist"],

@@ -60,7 +60,8 @@ def _tone(pitch: int, partials: tuple[tuple[float, float, float], ...]) -> NDArr
     for multiple, level, decay in partials:
         if hertz * multiple < RATE / 2:
             tone += level * np.exp(-time / decay) * np.sin(2 * np.pi * hertz * multiple * time)
-    return tone * np.minimum(time / ATTACK_SECONDS, 1)
+    tone *= np.minimum(time / ATTACK_SECONDS, 1)
+    return tone
 
 
 def _released(tone: NDArray[np.float32], held_seconds: float) -> NDArray[np.float32]:

@@ -107,10 +107,12 @@ def _write(results: list[Result], source: Source, owner: User | None, published:
             song for result, song in pairs if result.outcome is not Outcome.COMPLETED
         )
         for result, song in pairs:
-            result.song_id = _complete(song) if result.outcome is Outcome.COMPLETED else song.pk
+            if result.outcome is Outcome.COMPLETED:
+                song.pk = _complete(song)
+            result.song_id = song.pk
         Melody.objects.bulk_create(
-            Melody(song_id=result.song_id, position=position, **melody._asdict())
-            for result in changed
+            Melody(song_id=song.pk, position=position, **melody._asdict())
+            for result, song in pairs
             for position, melody in enumerate(result.entry.melodies)
         )
         Revision.advance(Revision.SONGS)

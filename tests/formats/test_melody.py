@@ -58,6 +58,23 @@ def test_a_played_chord_is_one_note_but_a_fast_run_is_not():
     assert all_mono(Voice(starts, starts + 0.009, pitches)).pitches.tolist() == [60, 67, 64]
 
 
+def test_a_left_hand_in_the_melodys_own_track_is_left_out():
+    # A held G with a chord and an E under it, a bass note in a rest, and a fall of an octave.
+    notes = [
+        (0, 1, 67),
+        (0, 1, 48),
+        (0.5, 1, 64),
+        (1, 1.5, 72),
+        (1.5, 2, 43),
+        (2, 3, 60),
+        (3, 4, 72),
+    ]
+    starts, ends, pitches = map(np.array, zip(*notes, strict=True))
+    tune, everything = find_melodies([Voice(starts, ends, pitches)])
+    assert tune.notes.pitches.tolist() == [67, 72, 60, 72]
+    assert everything.notes.pitches.tolist() == [67, 64, 72, 43, 60, 72]
+
+
 @pytest.mark.parametrize(("name", "wins"), [("Melody", True), ("Backing vocals", False)])
 def test_a_track_named_as_the_melody_wins_a_close_call(name, wins):
     data = midi_file(track(TUNE), track([pitch - 3 for pitch in TUNE], channel=1, name=name))

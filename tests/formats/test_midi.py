@@ -82,7 +82,7 @@ def test_a_file_cut_anywhere_is_refused():
         (raw_file("00 ff5103 000000 00 903c40"), "tempo is zero"),
         (raw_file("00 903c40 00 ff2f00 00 903e40"), "events follow its end"),
         (raw_file("00 903c40", division=0), "division is zero"),
-        (raw_file("00 903c40 ffffff7f 903e40"), "24 hours"),
+        (raw_file("00 903c40 ffffff7f 903e40"), "6 hours"),
         (raw_file("00 ff2f00"), "no notes"),
         (midi_file(track([36, 38], channel=9)), "only drums"),
     ],

@@ -1,6 +1,7 @@
 import io
 import wave
 
+import mido
 import numpy as np
 import pytest
 from hypothesis import given
@@ -40,6 +41,7 @@ def test_damaged_bytes_are_refused():
 
 def test_notes_written_as_midi_read_back_the_same():
     assert parse_parts(to_midi(THREE), ".mid")[0].notes.to_bytes() == THREE.to_bytes()
+    assert mido.MidiFile(file=io.BytesIO(to_midi(THREE))).length == pytest.approx(THREE.seconds)
 
 
 def heard(notes):
