@@ -7,7 +7,7 @@ from .errors import FormatError
 from .table import Row, parse_table
 
 COLUMNS = {
-    "song title": ("title", "song", "song name", "name"),
+    "song title": ("title", "song", "song name"),
     "artist": ("artists", "performer", "singer", "composer"),
     "year": (),
     "lyrics": ("lyric", "words"),

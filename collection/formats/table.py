@@ -20,7 +20,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 30
 MAX_WORKBOOK_BYTES = 200 * 2**20  # unpacked
-MAX_WORKBOOK_ROWS, MAX_WORKBOOK_COLUMNS = 2**20, 100
+MAX_WORKBOOK_ROWS = 2_000_000  # Of all sheets. Formatting alone can fill a sheet's million.
+MAX_WORKBOOK_COLUMNS = 100
 
 Columns = Mapping[str, Collection[str]]
 Grid = Iterable[list[str]]
@@ -28,6 +29,10 @@ Grid = Iterable[list[str]]
 
 class MissingHeader(FormatError):
     """No row names the required columns, so this may be some other kind of table."""
+
+
+class BadRows(FormatError):
+    """The header is the one wanted, but what is under it cannot be read."""
 
 
 class Row(NamedTuple):
@@ -60,7 +65,10 @@ def parse_table(
         wanted = ", ".join(f"“{name}”" for name in required)
         raise MissingHeader(f"No header row near the top names these columns: {wanted}.")
     header, grid = max(candidates, key=lambda found: (len(found[0].places), found[0].width))
-    return _rows(header, list(grid))
+    try:
+        return _rows(header, list(grid))
+    except FormatError as error:
+        raise BadRows(str(error)) from error
 
 
 def read_grids(data: bytes, suffix: str) -> Sequence[Grid]:
@@ -136,7 +144,10 @@ def _sheets(data: bytes) -> list[list[list[str]]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_size(sum(entry.file_size for entry in archive.infolist()), MAX_WORKBOOK_BYTES)
         workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        return [_sheet_rows(sheet) for sheet in workbook.worksheets]
+        sheets: list[list[list[str]]] = []
+        for sheet in workbook.worksheets:
+            sheets.append(_sheet_rows(sheet, MAX_WORKBOOK_ROWS - sum(map(len, sheets))))
+        return sheets
     except FormatError:
         raise
     # openpyxl passes on whatever its zip and XML readers raise.
@@ -154,10 +165,13 @@ def _sheets(data: bytes) -> list[list[list[str]]]:
         ) from error
 
 
-def _sheet_rows(sheet: Any) -> list[list[str]]:
+def _sheet_rows(sheet: Any, limit: int) -> list[list[str]]:
     sheet.reset_dimensions()  # Some programs record a wrong size.
-    rows = islice(sheet.iter_rows(), MAX_WORKBOOK_ROWS)
-    return [[_cell_text(cell) for cell in row[:MAX_WORKBOOK_COLUMNS]] for row in rows]
+    rows = islice(sheet.iter_rows(), limit + 1)
+    texts = [[_cell_text(cell) for cell in row[:MAX_WORKBOOK_COLUMNS]] for row in rows]
+    if len(texts) > limit:
+        raise FormatError(f"The workbook has more than the limit of {MAX_WORKBOOK_ROWS:,} rows.")
+    return texts
 
 
 def _cell_text(cell: Any) -> str:

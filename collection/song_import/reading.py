@@ -12,7 +12,7 @@ from collection.formats.ground_truth import GROUND_TRUTH_SUFFIXES
 from collection.formats.melody import DEFAULT_METHOD
 from collection.formats.song_list import parse_song, parse_song_rows
 from collection.formats.sources import Folder, FolderWithZips, Source, open_zip
-from collection.formats.table import TABLE_SUFFIXES, MissingHeader, Row
+from collection.formats.table import TABLE_SUFFIXES, BadRows, MissingHeader, Row
 
 from .entries import EntryReader, printable
 from .finding import Finder, split_suffix
@@ -68,19 +68,23 @@ def open_source(path: Path) -> Iterator[Source]:
 
 
 def _song_lists(plan: Plan, source: Source, names: list[str]) -> dict[str, list[Row]]:
-    """The tables that have a title column. One that cannot be read counts, with no rows, so that
-    its songs are not imported without their titles and lyrics."""
-    lists = {}
+    """The rows of each table that has a title column."""
+    lists: dict[str, list[Row]] = {}
+    unreadable = []
     for name in names:
         suffix = split_suffix(name)[1]
-        if suffix in TABLE_SUFFIXES:
-            try:
-                lists[name] = parse_song_rows(source.read(name, MAX_FILE_BYTES), suffix)
-            except MissingHeader:
-                continue
-            except FormatError as error:
-                plan.problems.append(Remark(printable(name), str(error)))
+        if suffix not in TABLE_SUFFIXES:
+            continue
+        try:
+            lists[name] = parse_song_rows(source.read(name, MAX_FILE_BYTES), suffix)
+        except MissingHeader:
+            continue
+        except FormatError as error:
+            unreadable.append(Remark(printable(name), str(error)))
+            if isinstance(error, BadRows):  # Its songs must not come in without their titles.
                 lists[name] = []
+    if lists:  # Without a list, each table is tried as ground truth, and reported then.
+        plan.problems += unreadable
     return lists
 
 

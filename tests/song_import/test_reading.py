@@ -24,6 +24,14 @@ def test_a_folder_gives_a_song_for_each_file_and_names_the_bad_ones(tmp_path):
     assert list(map(str, plan.problems)) == ["Broken.mid: The file is cut off in track 1."]
 
 
+def test_a_damaged_table_does_not_stop_the_files_around_it(tmp_path):
+    plan = read_songs(
+        write_folder(tmp_path, {"Bad.xlsx": "?", "Notes.csv": "60,0,1", "Up.mid": UP})
+    )
+    assert titles(plan) == ["Notes", "Up"]
+    assert [problem.where for problem in plan.problems] == ["Bad.xlsx"]
+
+
 def test_files_that_differ_only_in_suffix_are_one_song(tmp_path):
     files = {"Up.mid": UP, "Up.onset": "0 500", "Up.csv": "1,0,1", "Up.wav": SOUND}
     [entry] = read_songs(write_folder(tmp_path, files)).entries
