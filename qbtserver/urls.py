@@ -1,6 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from qbtserver.console.views import surveys
 from qbtserver.web import errors
 from qbtserver.web.health import health
 
@@ -13,6 +14,7 @@ urlpatterns = [
     path("api/docs", api_docs, name="api-docs"),
     path("healthz", health, name="health"),
     path("console/", include("qbtserver.console.urls")),
+    path("survey/<slug:key>/", surveys.answer, name="survey"),
     path("legacy/", include("collection.legacy.urls")),
     path("", include("collection.urls")),
     path("", include("retrieval.urls")),

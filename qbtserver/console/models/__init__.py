@@ -1,5 +1,6 @@
 """What only the console keeps."""
 
 from qbtserver.console.models.audit import AuditEntry
+from qbtserver.console.models.surveys import Survey, SurveyAnswer
 
-__all__ = ["AuditEntry"]
+__all__ = ["AuditEntry", "Survey", "SurveyAnswer"]

@@ -13,6 +13,7 @@ from rest_framework.authtoken.models import Token
 
 from qbtserver.console.access import Request, for_administrators, signed_in
 from qbtserver.console.accounts import invite, set_password_path
+from qbtserver.console.addresses import shareable_link
 from qbtserver.console.forms.accounts import InvitationForm
 from qbtserver.console.views.common import posted
 
@@ -21,7 +22,6 @@ logout = auth_views.LogoutView.as_view(next_page="console:login")
 welcome = auth_views.PasswordResetConfirmView.as_view(
     template_name="console/accounts/welcome.html",
     post_reset_login=True,
-    post_reset_login_backend="django.contrib.auth.backends.ModelBackend",
     success_url=reverse_lazy("console:home"),
 )
 
@@ -74,6 +74,6 @@ def person(request: Request, pk: int) -> HttpResponse:
 
 
 def _invitation(request: Request, colleague: User) -> HttpResponse:
-    link = request.build_absolute_uri(set_password_path(colleague))
+    link = shareable_link(request, set_password_path(colleague))
     context = {"colleague": colleague, "link": link}
     return render(request, "console/accounts/invitation.html", context)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
@@ -20,5 +21,9 @@ class Command(BaseCommand):
             account = invite(name, administrator=administrator)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
-        self.stdout.write(f"Put this after the server's address, and send it to {account}:")
-        self.stdout.write(set_password_path(account))
+        if settings.DOMAIN:
+            self.stdout.write(f"Send this to {account}:")
+            self.stdout.write(f"https://{settings.DOMAIN}{set_password_path(account)}")
+        else:
+            self.stdout.write(f"Put this after the server's address, and send it to {account}:")
+            self.stdout.write(set_password_path(account))

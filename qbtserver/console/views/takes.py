@@ -1,0 +1,91 @@
+"""Single takes: finding them, seeing and hearing them, and leaving them out."""
+
+import numpy as np
+from django.contrib import messages
+from django.db.models import F, QuerySet
+from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from collection.formats.notes import Notes
+from collection.models import Song, Study, Task
+from collection.studies.sound import sound_response
+from qbtserver.console.access import Request, for_analysts, for_owners
+from qbtserver.console.analysis.answers import HELPFULNESS
+from qbtserver.console.forms.filters import TakeFilter
+from qbtserver.console.views.common import page_of, roll_of
+
+# A take is played on the octave above middle C, and for no longer than anyone would listen.
+LOWEST_PITCH, PITCH_RANGE = 60, 12
+TAP_SECONDS = 0.2
+MAX_PLAYED_SECONDS = 300
+
+
+def listed(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    """What console/parts/takes.html shows."""
+    return tasks.defer(*Task.TAP_LISTS).annotate(rank=F("score__rank"), person=F("user__pk"))
+
+
+@for_analysts
+def takes(request: Request, study: Study) -> HttpResponse:
+    form = TakeFilter(request.GET)
+    page = page_of(request, form.tasks(study).order_by("-pk").values_list("pk", flat=True))
+    rows = listed(Task.objects.filter(pk__in=list(page)).order_by("-pk"))
+    context = {"study": study, "form": form, "page": page, "rows": rows}
+    return render(request, "console/results/takes.html", context)
+
+
+@for_analysts
+def take(request: Request, study: Study, pk: int) -> HttpResponse:
+    task = get_object_or_404(study.tasks.select_related("song", "user", "score"), pk=pk)
+    melody = task.song.ground_truth()
+    theirs = task.user.tasks.values_list("pk", flat=True)
+    context = {
+        "study": study,
+        "task": task,
+        "melody": melody,
+        "song_visible": Song.objects.visible_to(request.user).contains(task.song),
+        "helpfulness": HELPFULNESS.get(task.audio_helpful or 0),
+        "previous": theirs.filter(pk__lt=pk).order_by("pk").last(),
+        "next": theirs.filter(pk__gt=pk).order_by("pk").first(),
+    }
+    if task.tap_count:
+        taps = {"tap_data": task.tap_data, "tap_y_data": task.tap_y_data or [None] * task.tap_count}
+        context["seconds"] = np.ptp(np.array(task.tap_data))
+        context["roll"] = (
+            roll_of(melody.notes, "The taps over the ground truth", take=taps)
+            if melody
+            else roll_of(_as_notes(task), "The taps")
+        )
+    return render(request, "console/results/take.html", context)
+
+
+@for_analysts
+def take_sound(request: Request, study: Study, pk: int) -> HttpResponseBase:
+    task = get_object_or_404(study.tasks, pk=pk)
+    if not task.tap_count:
+        raise Http404("This task was skipped.")
+    return sound_response(request, None, _as_notes(task))
+
+
+def _as_notes(task: Task) -> Notes:
+    """Higher taps become higher notes. Taps with no heights, or all at one, become clicks."""
+    onsets = Notes.of(np.array(task.tap_data)).onsets
+    onsets = onsets[onsets <= MAX_PLAYED_SECONDS]
+    heights = np.array(task.tap_y_data[: len(onsets)], dtype=float)
+    if len(heights) < len(onsets) or not np.ptp(heights) > 0:
+        return Notes(onsets)
+    pitches = LOWEST_PITCH + PITCH_RANGE * (heights - heights.min()) / np.ptp(heights)
+    return Notes.of(onsets, np.full(len(onsets), TAP_SECONDS), pitches.round())
+
+
+@for_owners
+@require_POST
+def exclude(request: Request, study: Study, pk: int) -> HttpResponse:
+    task = get_object_or_404(study.tasks, pk=pk)
+    task.excluded = "restore" not in request.POST
+    task.save(update_fields=["excluded"])
+    where = "out of" if task.excluded else "back in"
+    messages.success(request, f"This take is {where} the results.")
+    return redirect("console:take", study.slug, pk)
