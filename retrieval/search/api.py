@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from collection.api.errors import ErrorSerializer
 from collection.formats import FormatError
 from collection.formats.audio import AudioUnavailable, audio_available
-from retrieval.engine import EngineError, Taps
+from retrieval.engine import EngineError, Melody, Taps
 from retrieval.engine.voice import Hum
 
 from .queries import hear
@@ -20,14 +20,7 @@ from .serializers import AnswerSerializer, AudioAnswerSerializer, AudioInput, Se
 from .service import Answer, matcher_for, published_library, search
 from .slots import MAX_SEARCHES, Slots
 
-MEGABYTE = 1024 * 1024
-
 slots = Slots(MAX_SEARCHES, patience_s=0.5)
-
-
-class TooLarge(APIException):
-    status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
-    default_code = "too_large"
 
 
 class AudioNotInstalled(APIException):
@@ -46,13 +39,6 @@ class KeepInMemory(MemoryFileUploadHandler):
 class PublicSearchView(APIView):
     authentication_classes = ()
     permission_classes = ()
-    throttle_scope = "search"
-    max_megabytes: int
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        if int(request.headers.get("Content-Length") or 0) > self.max_megabytes * MEGABYTE:
-            raise TooLarge(f"The request is over the limit of {self.max_megabytes} MB.")
 
     def answer(self, query: object, options: dict[str, Any]) -> Answer:
         try:
@@ -63,7 +49,7 @@ class PublicSearchView(APIView):
 
 
 class SearchView(PublicSearchView):
-    max_megabytes = 1
+    throttle_scope = "search"
 
     @extend_schema(
         operation_id="search",
@@ -88,7 +74,7 @@ class SearchView(PublicSearchView):
 
 class AudioSearchView(PublicSearchView):
     parser_classes = (MultiPartParser,)
-    max_megabytes = 25
+    throttle_scope = "audio-search"
 
     @extend_schema(
         operation_id="search_audio",
@@ -110,10 +96,18 @@ class AudioSearchView(PublicSearchView):
                 query = hear(options["file"].read(), options["mode"])
             except (FormatError, EngineError) as error:
                 raise ValidationError({"file": str(error)}) from error
-            return Response({**self.answer(query, options), "heard": _as_body(query)})
+            answer = self.answer(query, options)
+            return Response({**answer, **_what_was_heard(query, answer)})
 
 
-def _as_body(query: Hum | Taps) -> dict[str, Any]:
-    if isinstance(query, Hum):
-        return {"pitch": query.pitch.round(2).tolist(), "hop": query.hop}
-    return {"onsets": query.onsets.round(3).tolist()}
+def _what_was_heard(query: Hum | Taps, answer: Answer) -> dict[str, Any]:
+    from retrieval.engine.voice.matcher import overlay  # Numba would slow every command's start.
+
+    if isinstance(query, Taps):
+        return {"heard": {"onsets": query.onsets.round(3).tolist()}}
+    tracks = {"heard": query}
+    if answer["results"]:
+        tracks["track"] = overlay(Melody(**answer["results"][0]["passage"]), query)
+    return {
+        name: {"pitch": hum.pitch.round(2).tolist(), "hop": hum.hop} for name, hum in tracks.items()
+    }

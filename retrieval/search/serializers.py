@@ -134,3 +134,6 @@ class HeardSerializer(serializers.Serializer[Any]):
 
 class AudioAnswerSerializer(AnswerSerializer):
     heard = HeardSerializer(help_text="The query that was found in the recording.")
+    track = HeardSerializer(
+        required=False, help_text="A hum, moved to the time and key of the first result's passage."
+    )

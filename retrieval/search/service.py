@@ -55,10 +55,7 @@ def published_library() -> Library:
 
 def matcher_for(query: object, name: str | None = None) -> Matcher:
     """The matcher of this name, or else the best one for the kind of query."""
-    return suited(configured_matcher(name or default_matcher(query).name), query)
-
-
-def suited(matcher: Matcher, query: object) -> Matcher:
+    matcher = configured_matcher(name or default_matcher(query).name)
     if not isinstance(query, matcher.query_type):
         takes, given = matcher.query_type.__name__.lower(), type(query).__name__.lower()
         raise EngineError(f"{matcher.name} takes a {takes} query, not a {given} query.")

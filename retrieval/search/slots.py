@@ -1,4 +1,4 @@
-"""A cap on the searches that one worker runs at a time, so that uploads always find a thread."""
+"""A cap on the searches that one worker runs at a time, so that other requests find a thread."""
 
 import threading
 import time

@@ -17,9 +17,13 @@ let stopPlaying = () => {};
  * @param {Answer} answer
  * @param {Query} query
  */
-export function showResults({ results, confident }, query) {
+export function showResults({ results, confident, track }, { onsets, y }) {
   const rows = results.map(resultRow);
-  if (rows.length > 0) drawMatch(find("figure", rows[0]), results[0], query);
+  if (rows.length > 0) {
+    const figure = find("figure", rows[0]);
+    const take = onsets && { tap_data: onsets, tap_y_data: y ?? onsets.map(() => null) };
+    figure.append(drawRoll(results[0].passage, { label: wording(figure, "label"), take, track }));
+  }
   replaceRows(rows);
   list.classList.toggle("confident", confident);
 }
@@ -55,15 +59,4 @@ function resultRow({ song_title, artist, probability, passage }) {
     stopPlaying = play(passage, () => button.setAttribute("aria-pressed", "false"));
   });
   return row;
-}
-
-/**
- * @param {HTMLElement} figure
- * @param {Result} result
- * @param {Query} query
- */
-function drawMatch(figure, { passage }, { onsets, y, pitch, hop }) {
-  const take = onsets && { tap_data: onsets, tap_y_data: y ?? onsets.map(() => null) };
-  const track = pitch && hop ? { pitch, hop } : undefined;
-  figure.append(drawRoll(passage, { label: wording(figure, "label"), take, track }));
 }

@@ -1,7 +1,7 @@
 /** Talks to the search API: one request at a time, and only the newest query waits its turn. */
 
 /**
- * @import { Melody } from "../shared/roll.js"
+ * @import { Melody, PitchTrack } from "../shared/roll.js"
  *
  * @typedef {object} Result
  * @property {string} song_title
@@ -10,8 +10,8 @@
  * @property {Melody} passage
  *
  * @typedef {{ onsets?: number[], y?: (number | null)[], releases?: (number | null)[],
- *   notes?: number[], pitch?: number[], hop?: number }} Query
- * @typedef {{ confident: boolean, results: Result[], heard?: Query }} Answer
+ *   notes?: number[] }} Query
+ * @typedef {{ confident: boolean, results: Result[], heard?: Query, track?: PitchTrack }} Answer
  */
 
 const LIMIT = 5;

@@ -3,8 +3,8 @@
  *
  *     figure.replaceChildren(drawRoll(melody, { label: "Your taps over the melody", take }));
  *
- * The overlay is stretched to the melody's length. Tap heights are scaled to the melody's range,
- * and a voice is moved to its key. The page links shared/roll.css.
+ * A take is stretched to the melody's length and range. A track must already be in the melody's
+ * time and key, as the search API gives it. The page links shared/roll.css.
  */
 
 /**
@@ -58,7 +58,7 @@ export function drawRoll(melody, { label, take, track }) {
     const dots = taps.map((tap) => shape("circle", { cx: x(tap.time), cy: y(tap.pitch), r: 4.5 }));
     roll.append(line(taps), ...dots);
   }
-  if (track) roll.append(...placeTrack(track, times, notes).map(line));
+  if (track) roll.append(...voicedStretches(track).map(line));
   return roll;
 }
 
@@ -78,25 +78,14 @@ function placeTaps({ tap_data, tap_y_data }, times, range) {
   });
 }
 
-/**
- * @param {PitchTrack} track
- * @param {number[]} times
- * @param {Point[]} notes
- * @returns {Point[][]} The unbroken stretches of singing.
- */
-function placeTrack(track, times, notes) {
-  const voiced = track.pitch.flatMap((pitch, frame) => (pitch > 0 ? [{ frame, pitch }] : []));
-  const toTime = scale(extent(voiced.map(({ frame }) => frame)), times);
-  /** @param {number} time */
-  const noteAt = (time) => notes.filter((note) => note.time <= time).at(-1) ?? notes[0];
-  const offsets = voiced.map(({ frame, pitch }) => noteAt(toTime(frame)).pitch - pitch);
-  const transposition = offsets.sort((a, b) => a - b)[offsets.length >> 1];
-
+/** @param {PitchTrack} track */
+function voicedStretches({ pitch: frames, hop }) {
   /** @type {Point[][]} */
   const stretches = [];
-  voiced.forEach(({ frame, pitch }, i) => {
-    if (voiced[i - 1]?.frame !== frame - 1) stretches.push([]);
-    stretches.at(-1)?.push({ time: toTime(frame), pitch: pitch + transposition });
+  frames.forEach((pitch, frame) => {
+    if (!pitch) return;
+    if (!frames[frame - 1]) stretches.push([]);
+    stretches.at(-1)?.push({ time: frame * hop, pitch });
   });
   return stretches;
 }

@@ -15,15 +15,15 @@ from numpy.typing import NDArray
 from .intervals import BREAK, Intervals
 
 PER_SEMITONE = 16
-UNRELATED = 44  # The most that an interval can cost, however far off it is.
-WRONG_NOTE = 40
-MISSED_NOTE = 36
-MISSED_REPEAT = 22
-EXTRA_NOTE = 36
-EXTRA_REPEAT = 22
-UNMATCHED_NOTE = 50
+UNRELATED = 58  # The most that an interval can cost, however far off it is.
+WRONG_NOTE = 50
+MISSED_NOTE = 22
+MISSED_REPEAT = 7
+EXTRA_NOTE = 32
+EXTRA_REPEAT = 26
+UNMATCHED_NOTE = 58
 START_AFTER_PAUSE = 20
-START_ELSEWHERE = 40
+START_ELSEWHERE = 30
 
 NEVER = 12_000  # Above any real cost of 200 notes, and twice it still fits 16 bits.
 BLOCK = 2048  # Notes aligned at a time, so that the rows stay in the processor's fastest cache.

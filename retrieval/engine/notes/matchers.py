@@ -18,10 +18,11 @@ from .query import Notes
 
 SHORTLIST = 2000  # References that a search with a limit goes on to sort.
 
-# A song that is not in the catalogue competes as if it had this cost.
-ABSENT_COST = 2.0
-ABSENT_COST_PER_INTERVAL = 1.0
-SOFTENING = 1.0
+# "None of these" competes with the songs at a cost that is linear in a constant, the query's
+# intervals, the semitones that it travels and the log of the catalogue's size.
+ABSENT_WEIGHTS = (-2.11, 1.11, 0.205, -1.05)
+LEAP = 7  # A wider interval counts as this many semitones.
+SOFTENING = 1.63
 
 
 class NoteMatcher(ABC):
@@ -42,7 +43,7 @@ class NoteMatcher(ABC):
             costs[references],
             references=references,
             passage=partial(_passage, catalogue, query),
-            calibrate=self.calibration(query),
+            calibrate=self.calibration(catalogue, query),
         )
 
     def warm_up(self, catalogue: Catalogue) -> None:
@@ -52,7 +53,7 @@ class NoteMatcher(ABC):
     def costs(self, catalogue: Catalogue, query: Notes) -> NDArray[np.floating]:
         """A cost for every reference, infinite where it has nothing in common with the query."""
 
-    def calibration(self, query: Notes) -> Callable[[Floats], Floats] | None:
+    def calibration(self, catalogue: Catalogue, query: Notes) -> Callable[[Floats], Floats] | None:
         return None
 
 
@@ -68,8 +69,9 @@ class NoteAligner(NoteMatcher):
         )
         return tenths / 10
 
-    def calibration(self, query: Notes) -> Callable[[Floats], Floats]:
-        absent = ABSENT_COST + ABSENT_COST_PER_INTERVAL * len(query.intervals)
+    def calibration(self, catalogue: Catalogue, query: Notes) -> Callable[[Floats], Floats]:
+        travel = np.minimum(np.abs(query.intervals), LEAP).sum()
+        absent = np.dot(ABSENT_WEIGHTS, [1, len(query.intervals), travel, np.log1p(len(catalogue))])
         return lambda costs: softmax(np.append(costs, absent) / SOFTENING)[:-1]
 
 
