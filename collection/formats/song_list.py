@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from .audio import SUFFIXES as AUDIO_SUFFIXES
 from .errors import FormatError
+from .ground_truth import GROUND_TRUTH_SUFFIXES
 from .table import Row, parse_table
 
 COLUMNS = {
@@ -18,6 +20,7 @@ COLUMNS = {
     "end time": ("end",),
     "song section": ("section",),
 }
+FILE_COLUMNS = ("filename", "audio", "ground truth")
 SECTIONS = {"": "", "mt": "MT", "maintheme": "MT", "theme": "MT", "c": "C", "chorus": "C"}
 OTHER_SECTION = "O"
 NOT_GIVEN = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
@@ -63,6 +66,11 @@ def parse_song(row: Row) -> ListedSong:
             f"It ends at {cells['end time']}, before it starts at {cells['start time']}."
         )
     section = re.sub(r"[\W_]", "", _given(cells["song section"]).casefold())
+    filename, audio, ground_truth = (_given(cells[name]) for name in FILE_COLUMNS)
+    if filename.lower().endswith(AUDIO_SUFFIXES):
+        audio = audio or filename
+    elif filename.lower().endswith(GROUND_TRUTH_SUFFIXES):
+        ground_truth = ground_truth or filename
     return ListedSong(
         title=cells["song title"],
         artist=cells["artist"],
@@ -71,9 +79,9 @@ def parse_song(row: Row) -> ListedSong:
         start_time=start,
         end_time=end,
         song_section=SECTIONS.get(section, OTHER_SECTION),
-        filename=_given(cells["filename"]),
-        audio=_given(cells["audio"]),
-        ground_truth=_given(cells["ground truth"]),
+        filename=filename,
+        audio=audio,
+        ground_truth=ground_truth,
     )
 
 

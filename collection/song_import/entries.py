@@ -60,7 +60,7 @@ class EntryReader:
 
     def from_row(self, where: str, song: ListedSong, finder: Finder) -> tuple[Entry, str]:
         """The song, and a warning about what it lacks, if anything."""
-        ground_truth, recording, warning = self._files_of(song, finder)
+        ground_truth, recording = self._files_of(song, finder)
         for name in filter(None, (ground_truth, recording)):
             if self._source.leads_outside(name):
                 raise FormatError(f"{printable(name)} is a link to outside the list's folder.")
@@ -89,39 +89,28 @@ class EntryReader:
             song_section=song.song_section,
         )
         if not melodies:
-            warning = f"“{entry.title}” has no ground truth, so its takes cannot be scored yet."
-        return entry, warning
+            return entry, f"“{entry.title}” has no ground truth, so its takes cannot be scored yet."
+        if song.audio and not recording:
+            return entry, f"“{printable(song.audio)}” is not here, so the notes are played instead."
+        return entry, ""
 
-    def _files_of(self, song: ListedSong, finder: Finder) -> tuple[str | None, str | None, str]:
+    def _files_of(self, song: ListedSong, finder: Finder) -> tuple[str | None, str | None]:
         """A row's ground truth and recording: as typed, or named like its other file or title."""
-        suffix = split_suffix(song.filename)[1]
-        typed_truth = song.ground_truth or (
-            song.filename if suffix in GROUND_TRUTH_SUFFIXES else ""
-        )
-        typed_audio = song.audio or (song.filename if suffix in audio.SUFFIXES else "")
-        stems = [_stem(name) for name in (song.filename, typed_audio, typed_truth) if name] + [
-            song.title
-        ]
+        typed = filter(None, (song.filename, song.audio, song.ground_truth))
+        stems = [*map(_stem, typed), song.title]
+        truths = finder.find(song.ground_truth, stems, GROUND_TRUTH_SUFFIXES)
+        ground_truth = next(filter(self.is_ground_truth, truths), None)
+        recording = next(finder.find(song.audio, stems, audio.SUFFIXES), None)
 
-        truths = finder.find(typed_truth, stems, GROUND_TRUTH_SUFFIXES)
-        ground_truth = next(
-            (name for name in truths if typed_truth or self.is_ground_truth(name)), None
-        )
-        recording = next(finder.find(typed_audio, stems, audio.SUFFIXES), None)
-        if typed_truth and not ground_truth:
-            raise _not_found(typed_truth)
-        if typed_audio and not recording:
-            # A published data set names its recordings but cannot include them.
-            if ground_truth and not finder.suffixes & set(audio.SUFFIXES):
-                return (
-                    ground_truth,
-                    None,
-                    f"“{printable(typed_audio)}” is not here, so the notes are played instead.",
-                )
-            raise _not_found(typed_audio)
+        if song.ground_truth and not ground_truth:
+            raise _not_found(song.ground_truth, "ground truth")
+        # A published data set names its recordings, but may include none of them.
+        is_excused = ground_truth and finder.suffixes.isdisjoint(audio.SUFFIXES)
+        if song.audio and not recording and not is_excused:
+            raise _not_found(song.audio, "recording")
         if song.filename and not (ground_truth or recording):
-            raise _not_found(song.filename)
-        return ground_truth, recording, ""
+            raise _not_found(song.filename, "recording or ground truth")
+        return ground_truth, recording
 
     def _melodies(self, name: str) -> tuple[PackedMelody, ...]:
         data = self._source.read(name, MAX_GROUND_TRUTH_BYTES)
@@ -149,8 +138,8 @@ def _naming(name: str | None) -> Iterator[None]:
         raise FormatError(f"{printable(name or '')}: {error}") from error
 
 
-def _not_found(typed: str) -> FormatError:
-    return FormatError(f"“{printable(typed)}” is not in the list's folder or zip.")
+def _not_found(typed: str, kind: str) -> FormatError:
+    return FormatError(f"The list's folder or zip has no {kind} named “{printable(typed)}”.")
 
 
 def _stem(typed: str) -> str:

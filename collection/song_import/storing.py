@@ -132,6 +132,7 @@ def _complete(given: Song) -> int:
     for name in (*DETAILS, "filename", "recording"):
         if getattr(song, name) in BLANK:
             setattr(song, name, getattr(given, name))
+    song.published |= given.published
     song.save()
     return song.pk
 

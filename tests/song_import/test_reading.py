@@ -76,7 +76,7 @@ def test_each_bad_row_is_named_and_the_rest_are_read(tmp_path):
     plan = read_songs(write_folder(tmp_path, files))
     assert titles(plan) == ["A"]
     causes = {
-        4: "“gone.mid” is not in",
+        4: "no ground truth named “gone.mid”",
         5: "bad.mid: This is not a MIDI",
         6: "bad.wav: ",
         7: "no ground truth, recording or lyrics",
