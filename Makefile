@@ -3,7 +3,7 @@ HOST ?= 0.0.0.0
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run setup test lint
+.PHONY: run setup test test-postgres lint
 
 run: setup
 	$(BIN)/qbt serve --demo --host $(HOST) --port $(PORT)
@@ -12,6 +12,10 @@ setup: .venv/installed
 
 test: setup
 	$(BIN)/pytest $(ARGS)
+
+# The tests that use the database, again, on a throwaway PostgreSQL.
+test-postgres: setup
+	$(BIN)/python -m tests.services $(BIN)/pytest -m database $(ARGS)
 
 lint: setup node_modules
 	$(BIN)/ruff check

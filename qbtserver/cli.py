@@ -12,7 +12,15 @@ from django.db import OperationalError
 from collection.database import prepare_database
 
 # These either need no database or decide for themselves when to prepare it.
-UNPREPARED_COMMANDS = {"check", "evaluate", "fit", "makemigrations", "restore", "search"}
+UNPREPARED_COMMANDS = {
+    "check",
+    "evaluate",
+    "fit",
+    "makemigrations",
+    "restore",
+    "search",
+    "showmigrations",
+}
 
 
 def main() -> None:

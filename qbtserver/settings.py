@@ -118,9 +118,12 @@ TEMPLATES = [
     }
 ]
 
+DATABASE_URL = env.str("DATABASE_URL", "")
+if DATABASE_URL and not DATABASE_URL.startswith(("postgres://", "postgresql://", "sqlite:///")):
+    raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite:///.")
 DATABASES = {
-    "default": env.db_url("DATABASE_URL")
-    if env.str("DATABASE_URL", "")
+    "default": env.db_url_config(DATABASE_URL)
+    if DATABASE_URL
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "qbt.sqlite3"}
 }
 DATABASES["default"]["CONN_MAX_AGE"] = None
@@ -152,6 +155,10 @@ STORAGES = {
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
+
+# Files that `qbt fit` wrote, to use in place of the models that come with the package.
+TAP_MODEL = env.str("QBT_TAP_MODEL", "")
+HUM_MODEL = env.str("QBT_HUM_MODEL", "")
 
 LOGIN_URL = "console:login"
 LOGIN_REDIRECT_URL = "/console/"
@@ -196,6 +203,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Collect tapped melodies, and find songs from them.",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"YesNoEnum": "collection.models.Participant.YesNo"},
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

@@ -42,6 +42,18 @@ def server(module_server, transactional_db):
     return module_server
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: uses the test database (added automatically)")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        asks_by_fixture = {"db", "transactional_db"}.intersection(item.fixturenames)
+        if asks_by_fixture or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -8,8 +8,8 @@ import tempfile
 os.environ["QBT_DATA_DIR"] = tempfile.mkdtemp(prefix="qbt-test-")
 atexit.register(shutil.rmtree, os.environ["QBT_DATA_DIR"], ignore_errors=True)
 
-from qbtserver.settings import *  # noqa: F403
-from qbtserver.settings import DATA_DIR, DATABASES
+from qbtserver.settings import *  # noqa: E402, F403
+from qbtserver.settings import DATA_DIR, DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Each test client would otherwise read every static file before its first request.

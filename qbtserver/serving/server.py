@@ -18,6 +18,7 @@ from qbtserver.serving.worker import Worker
 from qbtserver.web.logs import without_clients
 from retrieval.engine import warm_up
 from retrieval.indexer import Indexer
+from retrieval.matchers import configured_matcher
 from retrieval.scorer import Scorer
 
 MAX_OPEN_FILES = 5000  # For each worker. Most are connections, which wait without a thread.
@@ -51,6 +52,8 @@ class Server(BaseApplication):
         from qbtserver.wsgi import application
 
         get_resolver().reverse_dict  # noqa: B018 (imports every view)
+        for name in ("align", "hum"):
+            configured_matcher(name)  # A model that cannot be read stops the start.
         warm_up()
         connections.close_all()
         gc.freeze()

@@ -23,7 +23,7 @@ SILENCE_SECONDS = 30
 LINGER_SECONDS = 10
 MAX_HEAD_BYTES = 2**16
 
-UPLOAD = re.compile(rb"(POST|PUT|PATCH) /(api/v1/(tasks|users|session)|legacy/)")
+UPLOAD = re.compile(rb"(POST|PUT|PATCH) /(api/v1/(tasks(?!/audio)|users|session)|legacy/)")
 LENGTH = re.compile(rb"\r\ncontent-length:[ \t]*(\d{1,18})", re.IGNORECASE)
 # These wait for an answer before they send their body, or do not say how long it is.
 UNBUFFERED = re.compile(rb"\r\n(expect|transfer-encoding):", re.IGNORECASE)

@@ -4,9 +4,11 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import transaction
 from django.urls import reverse
 
-from collection.demo import load_demo
+from collection.demo import demo_tunes, load_demo
+from collection.models import Song, Study
 from qbtserver.console.accounts import first_sign_in_path
 from qbtserver.serving.greeting import greeting
 from qbtserver.serving.network import claim_port
@@ -37,7 +39,7 @@ class Command(BaseCommand):
 
         paths = {"Tap a song": "/"}
         if demo:
-            load_demo()
+            paths["Take the demo study"] = _demo_study().get_absolute_url()
         if sign_in := first_sign_in_path():
             paths["Choose the experimenter's password"] = sign_in
         else:
@@ -49,3 +51,15 @@ class Command(BaseCommand):
             self.stdout.flush()
 
         Server(claimed, workers, greet).run()
+
+
+@transaction.atomic
+def _demo_study() -> Study:
+    """Made once. Whatever the experimenter then does to it stands."""
+    load_demo()
+    design = {"title": "Demo study", "status": Study.Status.OPEN, "songs_per_participant": 5}
+    study, created = Study.objects.get_or_create(slug="demo", defaults=design)
+    if created:
+        titles = [tune.title for tune in demo_tunes()]
+        study.songs.set(Song.objects.filter(song_title__in=titles, published=True))
+    return study

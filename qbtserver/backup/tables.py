@@ -1,0 +1,88 @@
+"""Any model's rows as lines of JSON, and back."""
+
+import base64
+import json
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from django.apps.registry import Apps
+from django.db import connection, models
+
+BATCH = 1000
+# Sign-ins, lockouts and counts of requests are of no use later.
+PASSING_TABLES = ("axes_", "django_session", "request_counts")
+# JSON and both databases already agree on these.
+PLAIN_TYPES = ("AutoField", "CharField", "FloatField", "IntegerField", "SlugField", "TextField")
+
+Table = type[models.Model]
+
+
+def all_tables(apps: Apps) -> list[Table]:
+    return [
+        model
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy
+    ]
+
+
+def lasting_tables(apps: Apps) -> list[Table]:
+    return [each for each in all_tables(apps) if not name_of(each).startswith(PASSING_TABLES)]
+
+
+def name_of(table: Table) -> str:
+    return table._meta.db_table
+
+
+def columns_of(table: Table) -> list[str]:
+    return [str(field.column) for field in table._meta.local_concrete_fields]
+
+
+def dump_rows(table: Table) -> Iterator[bytes]:
+    """A batch of lines at a time."""
+    # Lists of taps are copied as the text that they are stored as, without being parsed.
+    selected = [
+        models.ExpressionWrapper(models.F(field.attname), models.TextField())
+        if field.get_internal_type() == "TextField"
+        else models.F(field.attname)
+        for field in table._meta.local_concrete_fields
+    ]
+    rows = table._base_manager.order_by("pk").values_list(*selected).iterator(BATCH)
+    encode = json.JSONEncoder(default=_as_text).encode
+    for batch in _batches(rows):
+        yield "".join(encode(row) + "\n" for row in batch).encode()
+
+
+def load_rows(table: Table, columns: list[str], lines: Iterable[bytes]) -> None:
+    """Insert the rows as they were: no signal fires, and no date is set to now."""
+    fields = {field.column: field for field in table._meta.local_concrete_fields}
+    readers = [_reader(fields[column]) for column in columns]
+    quote = connection.ops.quote_name
+    insert = (
+        f"INSERT INTO {quote(name_of(table))} ({', '.join(map(quote, columns))}) "
+        f"VALUES ({', '.join(['%s'] * len(columns))})"
+    )
+    rows = (
+        [read(value) for read, value in zip(readers, json.loads(line), strict=True)]
+        for line in lines
+    )
+    with connection.cursor() as cursor:
+        for batch in _batches(rows):
+            cursor.executemany(insert, batch)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()
+    return str(value)
+
+
+def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any]:
+    if field.is_relation or field.get_internal_type().endswith(PLAIN_TYPES):
+        return lambda value: value
+    return lambda value: field.get_db_prep_save(field.to_python(value), connection)
+
+
+def _batches(rows: Iterator[Any]) -> Iterator[list[Any]]:
+    while batch := list(islice(rows, BATCH)):
+        yield batch
