@@ -60,7 +60,7 @@ async def run(server: Server, options: Namespace) -> bool:
     people = await crowd(options.participants, ports, tally)
     # Spread them over their first songs, so that some are always asking for more.
     for number, person in enumerate(people):
-        for _ in range(number % 3):
+        for _ in range(number % 4):
             await person.leave_trial()
         person.client.close()
 

@@ -16,7 +16,7 @@ CONDITIONS = {"recall": 0, "repeat": 1}
 RATINGS = {"familiarity": {"song_familiarity": 3.5}, "helpfulness": {"audio_helpful": 4}}
 QUESTIONNAIRE = {"age": 30, "gender": "female", "handedness": 1, "listening_habits": 4}
 # The page asks for more songs when it holds this many.
-FEW_TRIALS = 2
+FEW_TRIALS = 4
 
 Json = dict[str, Any]
 
@@ -88,7 +88,8 @@ class SimulatedParticipant:
 
     async def leave_trial(self) -> None:
         await self.report(_end_of(self.trials.pop(0)))
-        if len(self.trials) <= FEW_TRIALS:
+        more_to_come = self.trials and self.trials[-1]["position"] < self.session["planned_trials"]
+        if not self.trials or (more_to_come and len(self.trials) <= FEW_TRIALS):
             await self.fetch_session()
 
     async def upload(self, take: Json) -> None:

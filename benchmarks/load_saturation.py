@@ -86,7 +86,7 @@ async def compare(server: Server, baseline: Baseline, participants: int) -> None
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     add_database_option(parser)
-    parser.add_argument("--participants", type=int, default=900, help="Each sends 10 takes.")
+    parser.add_argument("--participants", type=int, default=600, help="Each sends 16 takes.")
     parser.add_argument("--baseline-threads", type=int, default=4)
     options = parser.parse_args()
     with (

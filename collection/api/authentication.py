@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -12,6 +13,12 @@ from rest_framework.request import Request
 from collection.api.errors import Withdrawn
 from collection.models import Enrolment, Participant
 from collection.models.enrolments import hash_token
+from collection.prepared import Prepared
+
+
+@Prepared
+def _enrolment_with(token_hash: str) -> QuerySet[Enrolment]:
+    return Enrolment.objects.select_related("participant").filter(token_hash=token_hash)
 
 
 class ParticipantAuthentication(TokenAuthentication):
@@ -20,11 +27,9 @@ class ParticipantAuthentication(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Enrolment]:
-        enrolments = Enrolment.objects.select_related("participant")
-        try:
-            enrolment = enrolments.get(token_hash=hash_token(key))
-        except Enrolment.DoesNotExist:
-            raise AuthenticationFailed("No participant has this token.") from None
+        enrolment = _enrolment_with.first(hash_token(key))
+        if enrolment is None:
+            raise AuthenticationFailed("No participant has this token.")
         if enrolment.participant is None:
             raise Withdrawn
         return AnonymousUser(), enrolment

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import Http404
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -41,10 +40,10 @@ class TrialSoundView(SoundView):
     @serves_sound
     def get(self, request: Request, position: int) -> HttpResponseBase:
         """The clip of a trial that has been dealt and is not finished."""
-        trial = get_object_or_404(open_trials(self.enrolment), position=position)
-        if "listen" not in trial.steps:
-            raise Http404("This trial has no clip.")
-        return sound_response(request, trial.stimulus.recording, trial.stimulus.notes)
+        for trial in open_trials(self.enrolment.participant_id):
+            if trial.position == position and "listen" in trial.steps:
+                return sound_response(request, trial.stimulus.recording, trial.stimulus.notes)
+        raise Http404("No open trial at this position has a clip.")
 
 
 class PracticeSoundView(SoundView):

@@ -13,9 +13,10 @@ from collection.api.access import participants_for, tasks_for
 from collection.api.authentication import IsParticipant, calling_participant
 from collection.api.errors import ErrorSerializer
 from collection.models import Enrolment, Participant, Task
+from collection.prepared import Prepared
 from collection.studies.takes import receive_take, store_in_study
 from collection.tasks.storing import build_task, rate_task
-from collection.tasks.validation import RatingInput, TaskInput
+from collection.tasks.validation import RATINGS, RatingInput, TaskInput
 
 TRIAL_POSITION = serializers.IntegerField(
     min_value=1,
@@ -65,6 +66,11 @@ class TaskFilter(FilterSet):
         fields = ("session_id", "experimenter_id", "with_music", "preview", "excluded")
 
 
+@Prepared
+def _own_task(user_id: str, upload_id: str) -> QuerySet[Task]:
+    return Task.objects.filter(user=user_id, upload_id=upload_id).defer(*Task.TAP_LISTS)
+
+
 class TaskViewSet(viewsets.ReadOnlyModelViewSet[Task]):
     """The `tasks` table. A participant reads and writes only their own rows."""
 
@@ -73,6 +79,7 @@ class TaskViewSet(viewsets.ReadOnlyModelViewSet[Task]):
     permission_classes = [IsParticipant | IsAuthenticated]
     filterset_class = TaskFilter
     lookup_field = "upload_id"
+    lookup_value_regex = r"[\w:-]+"
 
     def get_queryset(self) -> QuerySet[Task]:
         return tasks_for(self.request).select_related("study")
@@ -94,9 +101,11 @@ class TaskViewSet(viewsets.ReadOnlyModelViewSet[Task]):
     @extend_schema(request=RatingInput, responses={200: RatingInput, 409: ErrorSerializer})
     def partial_update(self, request: Request, upload_id: str) -> Response:
         """Add the rating that follows a take. A rating is written once."""
-        task = self.get_object()
+        participant = calling_participant(request)
+        own = participant and _own_task.first(participant.user_id, upload_id)
+        task = own or self.get_object()
         rate_task(task, request.data)
-        return Response(RatingInput(task).data)
+        return Response({name: getattr(task, name) for name in RATINGS})
 
     def trial_position(self) -> int | None:
         try:

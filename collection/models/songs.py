@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db import models, transaction
 
 from collection.formats.notes import Notes
+from collection.prepared import Prepared
 
 
 class Recording(models.Model):
@@ -83,7 +84,7 @@ class Song(models.Model):
         self.save(update_fields=["song_title"])
 
     def ground_truth(self) -> Melody | None:
-        return self.melodies.filter(in_use=True).order_by("position").first()
+        return _best_melody.first(self.pk)
 
 
 class Melody(models.Model):
@@ -102,3 +103,8 @@ class Melody(models.Model):
     @property
     def notes(self) -> Notes:
         return Notes.from_bytes(bytes(self.packed_notes))
+
+
+@Prepared
+def _best_melody(song: int) -> models.QuerySet[Melody]:
+    return Melody.objects.filter(song=song, in_use=True).order_by("position")[:1]

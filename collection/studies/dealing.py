@@ -14,6 +14,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from collection.models import DesignVersion, Enrolment, Melody, Song, Stimulus, Study, Trial
+from collection.prepared import Prepared, insert
 from collection.studies.steps import trial_steps
 
 RESERVATION = timedelta(minutes=20)
@@ -33,7 +34,7 @@ def deal(enrolment: Enrolment, count: int, *, position: int, first_step: int) ->
     trials = []
     for song in _least_covered(enrolment, count):
         stimulus = freeze(song)
-        trial = Trial.objects.create(
+        trial = Trial(
             participant_id=enrolment.participant_id,
             study_id=enrolment.study_id,
             song=song,
@@ -43,6 +44,7 @@ def deal(enrolment: Enrolment, count: int, *, position: int, first_step: int) ->
             steps=trial_steps(design, has_sound=stimulus.has_sound),
             counts_until=now if enrolment.preview else now + RESERVATION,
         )
+        insert(trial)
         trials.append(trial)
         position, first_step = position + 1, trial.end_step
     return trials
@@ -51,7 +53,8 @@ def deal(enrolment: Enrolment, count: int, *, position: int, first_step: int) ->
 def renew_reservations(trials: list[Trial]) -> None:
     now = timezone.now()
     due = [t.pk for t in trials if t.counts_until and t.counts_until < now + RESERVATION * 0.75]
-    Trial.objects.filter(pk__in=due).update(counts_until=now + RESERVATION)
+    if due:
+        Trial.objects.filter(pk__in=due).update(counts_until=now + RESERVATION)
 
 
 def freeze(song: Song) -> Stimulus:
@@ -66,9 +69,15 @@ def freeze(song: Song) -> Stimulus:
         "recording_id": song.recording_id,
     }
     digest = hashlib.sha256(json.dumps(shown).encode() + (notes or b"")).hexdigest()
-    return Stimulus.objects.get_or_create(digest=digest, defaults=shown | {"packed_notes": notes})[
-        0
-    ]
+    if stimulus := _stimulus_with.first(digest):
+        return stimulus
+    defaults = shown | {"packed_notes": notes}
+    return Stimulus.objects.get_or_create(digest=digest, defaults=defaults)[0]
+
+
+@Prepared
+def _stimulus_with(digest: str) -> QuerySet[Stimulus]:
+    return Stimulus.objects.filter(digest=digest)
 
 
 def _least_covered(enrolment: Enrolment, count: int) -> list[Song]:

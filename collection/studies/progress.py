@@ -1,25 +1,43 @@
 """Following a session to its end. Progress only advances, so a report may safely come twice."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict, Withdrawn
 from collection.models import Enrolment, RefusedUpload, Study, Task, Trial
+from collection.prepared import Prepared, update
 from collection.studies.dealing import deal, renew_reservations
 from collection.studies.steps import TAKES, count_takes, opening_parts
 
-# The device holds this many trials, and can run them without a network.
-TRIALS_AHEAD = 5
+# The device holds between these many trials, and can run them without a network.
+REFILL_AT = 4
+REFILL_TO = 8
+
+PROGRESS_FIELDS = (
+    *("steps_done", "stage", "step", "seconds_spent", "last_seen_at"),
+    *("planned_trials", "expected_tasks", "outcome", "ended_at"),
+)
 
 
 def lock(enrolment: Enrolment) -> Enrolment:
     """The row as it is now, held against a withdrawal or another tab until the commit."""
-    rows = Enrolment.objects.select_for_update(of=["self"]).select_related("study", "design")
-    enrolment = rows.get(pk=enrolment.pk)
+    (enrolment,) = _locked_enrolment(enrolment.pk)
     if enrolment.participant_id is None:
         raise Withdrawn
     return enrolment
+
+
+@Prepared
+def _locked_enrolment(pk: int) -> QuerySet[Enrolment]:
+    rows = Enrolment.objects.select_for_update(of=["self"]).select_related("study", "design")
+    return rows.filter(pk=pk)
+
+
+@Prepared
+def _trials_of(participant: int) -> QuerySet[Trial]:
+    return Trial.objects.filter(participant=participant).order_by("position")
 
 
 @transaction.atomic
@@ -28,7 +46,7 @@ def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: in
     enrolment = lock(enrolment)
     if enrolment.outcome != Enrolment.Outcome.IN_PROGRESS:
         return enrolment
-    trials = list(Trial.objects.filter(participant=enrolment.participant_id).order_by("position"))
+    trials = _trials_of(enrolment.participant_id)
     if steps_done > _last_step(enrolment, trials):
         raise ValidationError({"steps_done": "The session has not been given so many steps."})
 
@@ -40,16 +58,16 @@ def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: in
     for trial in trials:
         if trial.first_step <= steps_done < trial.end_step and plays > trial.plays:
             trial.plays = plays
-            trial.save(update_fields=["plays"])
+            update(trial, "plays")
         if trial.end_step <= enrolment.steps_done and not trial.finished_at:
             trial.finished_at, trial.counts_until = now, now if enrolment.preview else None
-            trial.save(update_fields=["finished_at", "counts_until"])
+            update(trial, "finished_at", "counts_until")
 
     trials = (
         _stop(enrolment, trials) if _time_is_up(enrolment, trials) else _refill(enrolment, trials)
     )
     _locate(enrolment, trials)
-    enrolment.save()
+    update(enrolment, *PROGRESS_FIELDS)
     return enrolment
 
 
@@ -89,8 +107,8 @@ def _refill(enrolment: Enrolment, trials: list[Trial]) -> list[Trial]:
     waiting = [trial for trial in trials if not trial.finished_at]
     if not enrolment.preview:
         renew_reservations(waiting)
-    wanted = min(TRIALS_AHEAD - len(waiting), enrolment.planned_trials - len(trials))
-    if wanted <= 0:
+    wanted = min(REFILL_TO - len(waiting), enrolment.planned_trials - len(trials))
+    if len(waiting) > REFILL_AT or wanted <= 0:
         return trials
     dealt = []
     # Those who are in a study when it closes finish the songs that they hold, and are paid.

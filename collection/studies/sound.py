@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import IO
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
@@ -12,6 +13,7 @@ from collection.formats.notes import Notes
 from collection.formats.synth import to_wav
 from collection.models import Recording
 
+CACHED_TUNES = 64
 CHUNK_BYTES = 256 * 1024
 ONE_RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})", re.IGNORECASE)
 
@@ -25,7 +27,12 @@ def sound_response(
         return ranged_response(request, stored.storage.open(stored.name), recording.content_type)
     if notes is None:
         raise Http404("This song has neither a recording nor ground truth.")
-    return ranged_response(request, io.BytesIO(to_wav(notes)), "audio/wav")
+    return ranged_response(request, io.BytesIO(_synthesised(notes.to_bytes())), "audio/wav")
+
+
+@lru_cache(maxsize=CACHED_TUNES)
+def _synthesised(packed_notes: bytes) -> bytes:
+    return to_wav(Notes.from_bytes(packed_notes))
 
 
 def ranged_response(request: HttpRequest, file: IO[bytes], content_type: str) -> HttpResponseBase:

@@ -1,5 +1,6 @@
 """All that a device needs to run the next few trials of a session without a network."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
@@ -8,8 +9,9 @@ from django.urls import reverse
 from collection.demo import Tune
 from collection.models import Enrolment, Stimulus, Trial
 from collection.models.design import parse_questions
+from collection.prepared import Prepared
 from collection.studies.exits import earned_exit
-from collection.studies.steps import Part, opening_parts
+from collection.studies.steps import TAKES, Part, opening_parts
 
 
 def session_state(enrolment: Enrolment) -> dict[str, Any]:
@@ -17,7 +19,8 @@ def session_state(enrolment: Enrolment) -> dict[str, Any]:
     design = enrolment.frozen_design
     opening = opening_parts(design)
     parts = [_opening_part(part) for part in opening if part.end_step > enrolment.steps_done]
-    parts += map(_trial_part, open_trials(enrolment))
+    trials = open_trials(enrolment.participant_id)
+    parts += map(_trial_part, trials)
     completed = enrolment.outcome == Enrolment.Outcome.COMPLETED
     return {
         "study": enrolment.study.slug,
@@ -26,7 +29,7 @@ def session_state(enrolment: Enrolment) -> dict[str, Any]:
         "reference": enrolment.reference,
         "preview": enrolment.preview,
         "outcome": enrolment.outcome,
-        "steps_done": enrolment.steps_done,
+        "steps_done": max([enrolment.steps_done, *_steps_after_takes(trials[:1])]),
         "seconds_spent": enrolment.seconds_spent,
         "time_limit_minutes": design.time_limit_minutes,
         "practice_trials": design.practice_trials,
@@ -39,9 +42,19 @@ def session_state(enrolment: Enrolment) -> dict[str, Any]:
     }
 
 
-def open_trials(enrolment: Enrolment) -> QuerySet[Trial]:
-    trials = Trial.objects.filter(participant=enrolment.participant_id, finished_at=None)
-    return trials.select_related("stimulus").order_by("position")
+@Prepared
+def open_trials(participant: int) -> QuerySet[Trial]:
+    trials = Trial.objects.filter(participant=participant, finished_at=None)
+    return trials.select_related("stimulus__recording").order_by("position")
+
+
+def _steps_after_takes(trials: list[Trial]) -> Iterator[int]:
+    """A device seldom reports in the middle of a trial, but a stored take shows its step done."""
+    for trial in trials:
+        stored = set(trial.tasks.values_list("with_music", flat=True))
+        for steps_done, name in enumerate(trial.steps, start=trial.first_step + 1):
+            if TAKES.get(name) in stored:
+                yield steps_done
 
 
 def _opening_part(part: Part) -> dict[str, Any]:

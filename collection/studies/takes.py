@@ -1,12 +1,14 @@
 """Placing a take in its study, whatever has happened to its song since it was dealt."""
 
 from importlib.metadata import version
+from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict
 from collection.models import Enrolment, Song, Task, Trial
+from collection.prepared import Prepared
 from collection.tasks.flags import add_flag
 from collection.tasks.storing import store_task
 
@@ -19,18 +21,14 @@ def receive_take(task: Task, enrolment: Enrolment, position: int | None) -> tupl
     task.experimenter_id = enrolment.experimenter_id
     if position is not None and task.with_music is None:
         raise ValidationError({"with_music": "A trial's take needs its memory condition."})
-    trials = Trial.objects.filter(participant=enrolment.participant_id).annotate(
-        title_now=F("song__song_title"), lyrics_shown=F("stimulus__lyrics")
-    )
-    if position is not None and (trial := trials.filter(position=position).first()):
+    if position is not None and (trial := _trial_at.first(enrolment.participant_id, position)):
         return _store_in_trial(task, trial, trial.title_now, trial.lyrics_shown)
     return store_in_study(task)
 
 
 def store_in_study(task: Task) -> tuple[Task, bool]:
     """Store a task that belongs to no trial. Its song must be one of the study's."""
-    songs = Song.objects.filter(song_title=task.song_title, studies=task.study_id)
-    for lyrics in songs.values_list("lyrics", flat=True):
+    for (lyrics,) in _lyrics_in_study(task.study_id, task.song_title):
         task.cue = _cue(lyrics)
         return store_task(task)
     if stored := Task.objects.filter(upload_id=task.upload_id, digest=task.digest).first():
@@ -56,6 +54,18 @@ def _store_in_trial(task: Task, trial: Trial, title: str, lyrics: str) -> tuple[
         # The song was renamed in the instant since the trial was read.
         task.pk, task.song_id = None, Song.objects.get(pk=trial.song_id).song_title
         return store_task(task)
+
+
+@Prepared
+def _trial_at(participant: int, position: int) -> QuerySet[Any]:
+    return Trial.objects.filter(participant=participant, position=position).annotate(
+        title_now=F("song__song_title"), lyrics_shown=F("stimulus__lyrics")
+    )
+
+
+@Prepared
+def _lyrics_in_study(study: int, title: str) -> QuerySet[Song, tuple[str]]:
+    return Song.objects.filter(studies=study, song_title=title).values_list("lyrics")
 
 
 def _cue(lyrics: str) -> str:

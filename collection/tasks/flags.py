@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from collection.models import Task
+from collection.prepared import Prepared
 
 FEW_TAPS = 5
 # Shorter takes could be regular, flat or alike by chance.
@@ -82,9 +85,13 @@ def rhythm_digest(times: Sequence[float]) -> int | None:
 def is_copy(task: Task) -> bool:
     if task.rhythm_digest is None:
         return False
+    return (task.study_id, task.preview) in _studies_with_rhythm(task.rhythm_digest)
+
+
+@Prepared
+def _studies_with_rhythm(digest: int) -> QuerySet[Task, tuple[int, bool]]:
     # Filtering by study as well could lure the database away from the digest's index.
-    alike = Task.objects.filter(rhythm_digest=task.rhythm_digest)
-    return (task.study_id, task.preview) in alike.values_list("study_id", "preview").distinct()
+    return Task.objects.filter(rhythm_digest=digest).values_list("study_id", "preview").distinct()
 
 
 def add_flag(task: Task, name: str) -> None:

@@ -5,16 +5,18 @@ import json
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict
 from collection.models import Participant, Task
+from collection.prepared import Prepared, insert, update
 from collection.tasks.flags import add_flag, flags_of, is_copy, rhythm_digest
-from collection.tasks.validation import RatingInput, TaskInput
+from collection.tasks.validation import RATINGS, RatingInput, TaskInput
 
 # Building a serializer's fields costs more than validating with them, and validating is stateless.
 _task_input = TaskInput()
+_rating_input = RatingInput()
 
 
 def build_task(participant: Participant, sent: Any) -> Task:
@@ -43,7 +45,7 @@ def store_task(task: Task) -> tuple[Task, bool]:
         add_flag(task, "copy")
     try:
         with transaction.atomic():
-            task.save(force_insert=True)
+            insert(task)
     except IntegrityError:
         stored = Task.objects.filter(upload_id=task.upload_id).first()
         if stored is None and task.trial:
@@ -58,13 +60,20 @@ def store_task(task: Task) -> tuple[Task, bool]:
     return task, True
 
 
-@transaction.atomic
 def rate_task(task: Task, sent: Any) -> None:
     """Fill in ratings that are still empty. Sending the same one again is harmless."""
-    for name, value in RatingInput().run_validation(sent).items():
-        if value is None:
-            continue
-        unchanged = Q(**{name: None}) | Q(**{name: value})
-        if not Task.objects.filter(unchanged, pk=task.pk).update(**{name: value}):
-            raise Conflict({name: "This task already has another rating."})
-        setattr(task, name, value)
+    ratings = _rating_input.run_validation(sent)
+    with transaction.atomic():
+        # There is no row if the participant has just withdrawn.
+        for stored in _locked_ratings(task.pk):
+            for name, old in zip(RATINGS, stored, strict=True):
+                new = ratings.get(name)
+                if None not in (old, new) and old != new:
+                    raise Conflict({name: "This task already has another rating."})
+                setattr(task, name, old if new is None else new)
+            update(task, *RATINGS)
+
+
+@Prepared
+def _locked_ratings(pk: int) -> QuerySet[Task, tuple[Any, ...]]:
+    return Task.objects.select_for_update().filter(pk=pk).values_list(*RATINGS)

@@ -20,7 +20,7 @@ def test_the_wheel_serves_pages_static_files_and_the_demo_from_any_folder(tmp_pa
     venv = tmp_path / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     subprocess.run([UV, "pip", "install", "--quiet", "--no-deps", "-p", venv, wheel], check=True)
-    # The dependencies are borrowed. Python reads no .pth file there, so the clone stays out of reach.
+    # The dependencies are borrowed. Python reads no .pth file there, so it cannot see the clone.
     (site_packages,) = venv.glob("lib/*/site-packages")
     (site_packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 

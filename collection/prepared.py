@@ -1,0 +1,117 @@
+"""Queries whose SQL is built once, for the requests that every participant sends.
+
+Django takes about ten times as long to build a small query as the database takes to answer it.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from inspect import signature
+from typing import Any, Generic, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+
+Row = TypeVar("Row")
+
+
+class Placeholder(Expression):
+    """Stands in the compiled query's parameters until a call fills it in."""
+
+    def __init__(self, position: int) -> None:
+        super().__init__(Field())
+        self.position = position
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class Prepared(Generic[Row]):
+    """Decorates a function that returns a queryset. Calling it then returns a list of the rows.
+
+    The function runs once, with placeholders, so it may use its arguments only as the values of
+    filters, and they must be plain numbers or text. It selects models, or a `values_list`.
+    """
+
+    def __init__(self, build: Callable[..., QuerySet[Any, Row]]) -> None:
+        self._build = build
+
+    def __call__(self, *arguments: int | str | None) -> list[Row]:
+        sql, parameters, converters, make_row = self._compiled
+        connection = connections[DEFAULT_DB_ALIAS]
+        values = [arguments[p.position] if type(p) is Placeholder else p for p in parameters]
+        with connection.cursor() as cursor:
+            cursor.execute(sql, values)
+            rows = [list(row) for row in cursor.fetchall()]
+        for column, (functions, expression) in converters.items():
+            for convert in functions:
+                for row in rows:
+                    row[column] = convert(row[column], expression, connection)
+        return [make_row(row) for row in rows]
+
+    def first(self, *arguments: int | str | None) -> Row | None:
+        return next(iter(self(*arguments)), None)
+
+    @cached_property
+    def _compiled(self) -> tuple[str, Sequence[Any], dict[int, Any], Callable[[list[Any]], Any]]:
+        placeholders = map(Placeholder, range(len(signature(self._build).parameters)))
+        query = self._build(*placeholders).query
+        compiler = query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, parameters = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        return sql, parameters, converters, _model_maker(compiler) if query.default_cols else tuple
+
+
+def _model_maker(compiler: Any) -> Callable[[list[Any]], Model]:
+    """What Django's own iterator does with a row, `select_related` and annotations included."""
+    model, positions = compiler.klass_info["model"], compiler.klass_info["select_fields"]
+    names = [compiler.select[position][0].target.attname for position in positions]
+    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+
+    def make(row: list[Any]) -> Model:
+        instance = model.from_db(DEFAULT_DB_ALIAS, names, row[positions[0] : positions[-1] + 1])
+        for populator in related:
+            populator.populate(row, instance)
+        for name, position in compiler.annotation_col_map.items():
+            setattr(instance, name, row[position])
+        return instance
+
+    return make
+
+
+def insert(row: Model) -> None:
+    """`row.save(force_insert=True)`, without signals."""
+    sql, fields = _insert_statement(type(row))
+    ((row.pk,),) = _write(sql, row, fields)
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def update(row: Model, *names: str) -> None:
+    """`row.save(update_fields=names)`, without signals."""
+    sql, fields = _update_statement(type(row), names)
+    _write(sql, row, fields)
+
+
+def _write(sql: str, row: Model, fields: list[Any]) -> list[Any]:
+    connection, adding = connections[DEFAULT_DB_ALIAS], row._state.adding
+    values = [field.get_db_prep_save(field.pre_save(row, adding), connection) for field in fields]
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        return cursor.fetchall() if cursor.description else []
+
+
+@cache
+def _insert_statement(model: type[Model]) -> tuple[str, list[Any]]:
+    table, key = model._meta.db_table, model._meta.pk
+    fields = [field for field in model._meta.concrete_fields if field is not key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    values = ", ".join(["%s"] * len(fields))
+    return f'INSERT INTO "{table}" ({columns}) VALUES ({values}) RETURNING "{key.column}"', fields
+
+
+@cache
+def _update_statement(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Any]]:
+    table, key = model._meta.db_table, model._meta.pk
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    return f'UPDATE "{table}" SET {changes} WHERE "{key.column}" = %s', [*fields, key]
