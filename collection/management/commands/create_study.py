@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
@@ -20,7 +21,7 @@ class Command(BaseCommand):
         parser.add_argument("--title", help="what participants see (default: from the slug)")
         parser.add_argument(
             "--address",
-            default="http://localhost:8000",
+            default=f"https://{settings.DOMAIN}" if settings.DOMAIN else "http://localhost:8000",
             help="where participants reach this server (default: %(default)s)",
         )
         parser.add_argument(

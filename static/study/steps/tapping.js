@@ -1,0 +1,90 @@
+/** The two takes of a trial: from the lyrics alone, and after the clip. */
+
+import { TapPad } from "../../shared/pad.js";
+import { API } from "../api.js";
+import { showTrial } from "../screen.js";
+
+/** @import { Session } from "../session.js" */
+/** @import { Part, Step, Upload } from "../types.js" */
+
+export const LONG_TERM = 0;
+export const SHORT_TERM = 1;
+const NOT_ASKED = 0;
+
+/** @type {Step} */
+export const recall = (session, part) => tap(session, part, LONG_TERM);
+
+/** @type {Step} */
+export const repeat = (session, part) => tap(session, part, SHORT_TERM);
+
+/**
+ * @param {Session} session
+ * @param {Part} part
+ * @param {number} condition
+ */
+async function tap(session, part, condition) {
+  const view = showTrial("tapping", part);
+  view.reveal({ recall: condition === LONG_TERM, repeat: condition === SHORT_TERM });
+  const pad = new TapPad(view.find(".pad"));
+  view.signal.addEventListener("abort", () => pad.destroy());
+
+  const showButtons = () => {
+    view.reveal({ empty: pad.count === 0, tapped: pad.count > 0, closed: !pad.enabled });
+    view.button("done").disabled = pad.count === 0;
+  };
+  pad.addEventListener("press", () => pad.count === 1 && showButtons());
+  pad.addEventListener("close", showButtons);
+  view.button("again").onclick = () => {
+    pad.reset();
+    pad.focus();
+    showButtons();
+  };
+
+  await view.pressed("done", "skip");
+  pad.enabled = false;
+  const take = pad.take();
+  if (part.stage === "practice" && pad.count > 0) {
+    session.place = { ...session.place, practice: { position: part.position, take } };
+  }
+  const details = { ...take, pointer_type: take.pointer_type ?? "" };
+  return { uploads: [taskUpload(session, part, condition, details)] };
+}
+
+/**
+ * @param {Session} session
+ * @param {Part} part
+ * @param {number} condition
+ * @param {object} take
+ * @returns {Upload}
+ */
+export function taskUpload(session, part, condition, take) {
+  const body = {
+    ...take,
+    upload_id: uploadId(session, part, condition),
+    trial: part.position,
+    song_title: part.song.title,
+    with_music: condition,
+    audio_helpful: condition === LONG_TERM ? NOT_ASKED : null,
+    device_type: deviceType(),
+  };
+  return { method: "POST", path: `${API}/tasks`, body };
+}
+
+/**
+ * The same in every tab and on every device, so that a step can make only one task.
+ * @param {Session} session
+ * @param {Part} part
+ * @param {number} condition
+ */
+export function uploadId(session, part, condition) {
+  return `${session.state.session_id}:${part.position}:${condition}`;
+}
+
+/** The kind of device only: a whole user agent could single someone out. */
+function deviceType() {
+  const agent = navigator.userAgent;
+  const kinds = ["iPhone", "iPad", "Android", "Windows", "Macintosh", "CrOS", "Linux"];
+  const named = kinds.find((kind) => agent.includes(kind)) ?? "Other";
+  const kind = named === "Macintosh" && navigator.maxTouchPoints > 1 ? "iPad" : named;
+  return /; wv\)|FBAN|FBAV|Instagram|MicroMessenger/.test(agent) ? `${kind} webview` : kind;
+}
