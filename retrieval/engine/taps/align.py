@@ -1,66 +1,111 @@
-"""Align taps with notes while tracking the tempo."""
+"""The default matcher for taps: align them with each melody while tracking the tempo."""
+
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from ..catalogue import Catalogue
+from ..errors import EngineError
 from ..melody import Taps
-from ..ranking import Ranking, softmax
+from ..ranking import Ranking
+from .alignment import Alignment, tap_terms
+from .confidence import SURE_AT, probabilities
+from .layout import distinct
+from .model import TapModel
+from .query import PreparedTaps
+from .shortlist import References, shortlist
+from .tables import UNMATCHED
 
-STEPS = ((1, 1, 0.0), (1, 2, 2.25), (1, 3, 5.2), (2, 1, 4.9), (3, 1, 7.5), (2, 2, 2.74))
+ALGORITHM = 1
+BLOCK_EVENTS = 1024  # A block's tables should stay in the processor's cache.
+CROWD_PRICE = 2.0  # A take is one person's memory, so the ground truth wins a close call.
 
 
 class Aligner:
+    """Ranks songs for `Taps`, under the shipped model of people's errors or under `model`."""
+
     name = "align"
-    version = "0"
     query_type = Taps
+
+    def __init__(self, model: TapModel | None = None) -> None:
+        self.model = model or TapModel.load()
+        self.version = f"{ALGORITHM}-{self.model.digest}"
 
     def match(
         self, catalogue: Catalogue, query: Taps, *, limit: int | None = None, crowd: bool = True
     ) -> Ranking:
-        taps = query.onsets[np.diff(query.onsets, prepend=-np.inf) > 0.03][:100]
-        costs = np.full(len(catalogue.keys), np.inf)
-        if len(taps) > 1:
-            _align(taps, catalogue.onsets, catalogue.offsets, costs)
-        costs += np.where(catalogue.crowd, 2 if crowd else np.inf, 0)
+        if not isinstance(query, Taps):
+            raise EngineError(f"The {self.name} matcher takes Taps, not {type(query).__name__}.")
+        search = Search(self.model, catalogue, query)
+        references = np.arange(len(catalogue.keys)) if crowd else np.flatnonzero(~catalogue.crowd)
+        if len(search.taps) < 2:
+            references = references[:0]
+        elif limit is not None:
+            references = search.narrow(references, max(limit, 2))
         return Ranking(
             catalogue,
-            costs,
-            passage=lambda reference: catalogue.span(reference, 0, len(taps) - 1),
-            calibrate=lambda costs: softmax(costs / 2),
+            search.costs(references) + CROWD_PRICE * catalogue.crowd[references],
+            references=references,
+            passage=search.passage,
+            calibrate=partial(
+                probabilities, self.model.confidence, taps=len(search.taps), songs=len(catalogue)
+            ),
+            sure_at=SURE_AT,
         )
 
     def warm_up(self, catalogue: Catalogue) -> None:
-        self.match(catalogue, Taps([0, 1, 2]))
+        taps = Taps(np.arange(8) / 2, np.arange(8) % 2)
+        self.match(catalogue, taps).top()
+        Search(self.model, catalogue, taps).narrow(np.zeros(2, np.int64), 1)
 
 
-@njit(cache=True, nogil=True)
-def _align(taps: NDArray, onsets: NDArray, offsets: NDArray, out: NDArray) -> None:
-    for r in range(len(out)):
-        notes = onsets[offsets[r] : offsets[r + 1]]
-        if len(notes) < 2:
-            continue
-        cost = np.full((len(taps), len(notes)), 1e9)
-        tempo = np.zeros_like(cost)
-        cost[0] = 8
-        cost[0, 0] = 0
-        for i in range(1, len(taps)):
-            for j in range(1, len(notes)):
-                for a, b, price in STEPS:
-                    if a > i or b > j or notes[j] <= notes[j - b]:
-                        continue
-                    span = taps[i] - taps[i - a]
-                    before = tempo[i - a, j - b]
-                    error = np.log(span / (notes[j] - notes[j - b])) - before
-                    z = abs(error) / (0.14 + 0.023 / span + 0.16 / i)
-                    step = min(z * z / 2, 1.12 * z + 0.5)
-                    after = before + min(max(error, -0.25), 0.25) / 2
-                    if i == a:
-                        after = min(max(error, -1.2), 1.2)
-                        step = 2.23 * error * error
-                    if cost[i - a, j - b] + step + price < cost[i, j]:
-                        cost[i, j] = cost[i - a, j - b] + step + price
-                        tempo[i, j] = after
-            cost[i, -1] = min(cost[i, -1], cost[i - 1, -1] + 1.21)
-        out[r] = cost[-1].min()
+class Search:
+    """One query's way through one catalogue."""
+
+    def __init__(self, model: TapModel, catalogue: Catalogue, query: Taps) -> None:
+        self.taps = PreparedTaps(query)
+        self._model, self._catalogue, self._layout = model, catalogue, catalogue.derived("taps")
+        self._terms = tap_terms(model, self.taps) if len(self.taps) > 1 else np.empty(0, np.float32)
+        self._paths: dict[int, NDArray[np.int32]] = {}
+
+    def narrow(self, references: References, songs: int) -> References:
+        """A shortlist that holds at least so many songs, however many references each has."""
+        wanted = songs
+        while True:
+            kept = shortlist(self.taps, self._layout, references, wanted)
+            found = len(set(self._catalogue.song_index[kept].tolist()))
+            if found >= songs or len(kept) == len(references):
+                return kept
+            wanted = 2 * len(kept) * songs // found
+
+    def costs(self, references: References) -> NDArray[np.float32]:
+        costs = [np.empty(0, np.float32)]
+        for block in self._blocks(references):
+            alignment = Alignment(self._model, self.taps, self._terms, self._layout, block)
+            costs.append(alignment.costs)
+            if len(references) <= BLOCK_EVENTS:  # Among more, few are shown: align those again.
+                self._paths.update(zip(block.tolist(), alignment.paths, strict=True))
+        return np.concatenate(costs)
+
+    def notes(self, reference: int) -> NDArray[np.int64]:
+        """For each of `taps.kept`, the reference's note that it stands for, or UNMATCHED."""
+        if reference not in self._paths:
+            self.costs(np.array([reference]))
+        path = self._paths[reference]
+        first, stop = self._catalogue.offsets[reference : reference + 2]
+        return np.append(distinct(self._catalogue.onsets[first:stop]), UNMATCHED)[path]
+
+    def passage(self, reference: int) -> tuple[float, float]:
+        notes = self.notes(reference)
+        return self._catalogue.span(reference, max(notes[0], 0), max(notes.max(), 0))
+
+    def _blocks(self, references: References) -> Iterator[References]:
+        bounds = self._layout["bounds"]
+        totals = np.cumsum(bounds[references + 1] - bounds[references])
+        first = 0
+        while first < len(references):
+            stop = int(totals.searchsorted(totals[first] + BLOCK_EVENTS))
+            yield references[first:stop]
+            first = stop
