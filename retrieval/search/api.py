@@ -50,6 +50,7 @@ class PublicSearchView(APIView):
 
 class SearchView(PublicSearchView):
     throttle_scope = "search"
+    form = SearchInput()  # Shared, as building its fields takes longer than a small search.
 
     @extend_schema(
         operation_id="search",
@@ -67,14 +68,14 @@ class SearchView(PublicSearchView):
     def post(self, request: Request) -> Response:
         """Find published songs from taps, a sung pitch track or notes."""
         with slots.take():
-            form = SearchInput(data=request.data)
-            form.is_valid(raise_exception=True)
-            return Response(self.answer(form.validated_data["query"], form.validated_data))
+            options = self.form.run_validation(request.data)
+            return Response(self.answer(options["query"], options))
 
 
 class AudioSearchView(PublicSearchView):
     parser_classes = (MultiPartParser,)
     throttle_scope = "audio-search"
+    form = AudioInput()
 
     @extend_schema(
         operation_id="search_audio",
@@ -89,9 +90,7 @@ class AudioSearchView(PublicSearchView):
             raise AudioNotInstalled
         request.upload_handlers[:] = [KeepInMemory()]
         with slots.take():
-            form = AudioInput(data=request.data)
-            form.is_valid(raise_exception=True)
-            options = form.validated_data
+            options = self.form.run_validation(request.data)
             try:
                 query = hear(options["file"].read(), options["mode"])
             except (FormatError, EngineError) as error:

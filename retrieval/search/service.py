@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypedDict
 
 import numpy as np
+from django.db import connection
 
-from collection.models import Song
 from retrieval.engine import Catalogue, EngineError, Hit, Matcher, default_matcher
 from retrieval.index import current_catalogue
 from retrieval.matchers import configured_matcher
@@ -113,7 +113,14 @@ def _notes_of(catalogue: Catalogue, hit: Hit) -> slice:
 
 
 def _published_names(songs: list[int]) -> dict[int, SongName]:
-    # A large index lags behind the database, so it may hold a song that is no longer public.
-    published = Song.objects.filter(pk__in=songs, published=True)
-    rows = published.values_list("pk", "song_title", "artist", "filename")
-    return {pk: SongName(*name) for pk, *name in rows}
+    """A large index lags behind the database, so it may hold a song that is no longer public."""
+    if not songs:
+        return {}
+    # The ORM takes a millisecond to compile this, which is as long as a small search.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT id, song_title, artist, filename FROM songs"
+            f" WHERE published AND id IN ({', '.join(['%s'] * len(songs))})",
+            songs,
+        )
+        return {pk: SongName(*name) for pk, *name in cursor.fetchall()}

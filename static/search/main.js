@@ -103,6 +103,7 @@ function startAgain() {
 }
 
 function forgetAnswer() {
+  clearTimeout(nextSongTimer);
   searcher.forget();
   clearResults();
   say(wording(status, `start-${mode}`));

@@ -10,6 +10,7 @@ from collection.formats import FormatError
 from collection.formats.query_list import ListedQuery, read_query_list
 from retrieval.corpus import load_corpus
 from retrieval.engine import EngineError
+from retrieval.index import refresh_index
 from retrieval.management.inputs import QueryCommand, chosen_matcher
 from retrieval.search.queries import load_query
 from retrieval.search.service import Answer, Library, SongName, published_library, search
@@ -81,6 +82,7 @@ def _library(folders: list[Path] | None, *, by_file_name: bool) -> Library:
         )
     else:
         prepare_database()
+        refresh_index()  # No server may be running to keep it current.
         library = published_library()
     if not len(library.catalogue):
         raise CommandError("No song is published. Run `qbt import_songs`, or give --songs.")
