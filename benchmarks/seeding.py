@@ -18,29 +18,41 @@ import django
 import numpy as np
 
 if TYPE_CHECKING:
-    from collection.models import Participant, Song, Study, Task
+    from collection.models import Participant, Song, Study
 
 SONGS = 51
 SONGS_PER_PERSON = 33
 TAKES_PER_SONG = 14
 SKIPS_PER_SONG = 2
 BATCH = 5000
+DEVICE = {
+    "upload_id": "pooled",
+    "version_number": "simulated",
+    "experimenter_id": "Simulation",
+    "device_type": "phone",
+    "cue": "lyrics",
+    "pad_width": 360,
+    "pad_height": 400,
+    "pointer_type": "touch",
+    "clock_step_ms": 0.1,
+}
+
+Row = dict[str, Any]
 
 
 def seed_study(tasks: int, slug: str = "simulated") -> Study:
     """Add an open study with this many tasks. Each that has taps has a current score."""
     from django.db import transaction
 
-    from collection.models import Study, Task
+    from collection.models import Study
 
     random = np.random.default_rng(list(slug.encode()))
     with transaction.atomic():
         study = Study.objects.create(slug=slug, title="Simulated study", status="open")
         songs = [_song(f"{slug.title()} song {n + 1}", random) for n in range(SONGS)]
         study.songs.set(songs)
-        pending = islice(_tasks(study, songs, random), tasks)
-        while batch := list(islice(pending, BATCH)):
-            _score(study, Task.objects.bulk_create(batch), random)
+        _insert("tasks", islice(_tasks(study, songs, random), tasks))
+        _score(study, random)
     return study
 
 
@@ -73,10 +85,12 @@ def _participant(study: Study, random: np.random.Generator) -> Participant:
     )
 
 
-def _take(song: Song, random: np.random.Generator, *, skipped: bool) -> dict[str, Any]:
-    """The columns of a take. Its lists are joined once, as many rows will share them."""
-    from collection.models import Task
-    from collection.models.fields import join_numbers
+def _take(study: Study, song: Song, random: np.random.Generator, *, skipped: bool) -> Row:
+    """A take, checked and made ready for the database once, as many rows will share it."""
+    from django.db import connection
+
+    from collection.models import Participant, Task
+    from collection.tasks.storing import build_task
 
     notes = song.melodies.get().notes
     assert notes.pitches is not None
@@ -86,59 +100,62 @@ def _take(song: Song, random: np.random.Generator, *, skipped: bool) -> dict[str
     y = 200 + 8 * (notes.pitches - notes.pitches.mean())[:size] + random.normal(0, 12, size)
     times = [presses.round(4), (presses + random.uniform(0.05, 0.15, size)).round(4)]
     places = [values.round(1) for values in (x, y, x + 1, y - 1)]
-    lists = [join_numbers(values.tolist()) for values in times + places]
-    return {"song_id": song.song_title, "tap_count": size} | dict(
-        zip(Task.TAP_LISTS, lists, strict=True)
-    )
+    lists = dict(zip(Task.TAP_LISTS, (each.tolist() for each in times + places), strict=True))
+    task = build_task(Participant(study=study), DEVICE | lists | {"song_title": song.song_title})
+    return {
+        str(field.column): field.get_db_prep_save(field.pre_save(task, True), connection)
+        for field in Task._meta.fields
+        if not field.primary_key
+    }
 
 
-def _tasks(study: Study, songs: list[Song], random: np.random.Generator) -> Iterator[Task]:
-    from collection.models import Task
-
+def _tasks(study: Study, songs: list[Song], random: np.random.Generator) -> Iterator[Row]:
     pool = [
-        [_take(song, random, skipped=n < SKIPS_PER_SONG) for n in range(TAKES_PER_SONG)]
+        [_take(study, song, random, skipped=n < SKIPS_PER_SONG) for n in range(TAKES_PER_SONG)]
         for song in songs
     ]
     for person in count(1):
         participant = _participant(study, random)
         for order, song in enumerate(random.permutation(SONGS)[:SONGS_PER_PERSON].tolist(), 1):
             for with_music in (0, 1):
-                yield Task(
-                    upload_id=f"{study.slug}-{person}-{order}-{with_music}",
-                    study_id=study.pk,
-                    user_id=participant.user_id,
-                    version_number="simulated",
-                    session_id=f"{study.slug}-session-{person}",
-                    experimenter_id="Simulation",
-                    task_order=order,
-                    device_type="phone",
-                    with_music=with_music,
-                    song_familiarity=None if with_music else round(random.uniform(0, 5), 1),
-                    audio_helpful=int(random.integers(1, 7)) if with_music else 0,
-                    cue="lyrics",
-                    pad_width=360,
-                    pad_height=400,
-                    pointer_type="touch",
-                    clock_step_ms=0.1,
-                    **pool[song][random.integers(TAKES_PER_SONG)],
-                )
+                yield pool[song][random.integers(TAKES_PER_SONG)] | {
+                    "upload_id": f"{study.slug}-{person}-{order}-{with_music}",
+                    "user_id": participant.user_id,
+                    "session_id": f"{study.slug}-session-{person}",
+                    "task_order": order,
+                    "with_music": with_music,
+                    "song_familiarity": None if with_music else round(random.uniform(0, 5), 1),
+                    "audio_helpful": int(random.integers(1, 7)) if with_music else 0,
+                }
 
 
-def _score(study: Study, tasks: list[Task], random: np.random.Generator) -> None:
-    from retrieval.models import Score
+def _score(study: Study, random: np.random.Generator) -> None:
     from retrieval.scoring import Candidates, matcher_version
 
-    versions = {
+    shared = {
         "matcher_version": matcher_version(),
         "truth_version": Candidates(study.songs.all()).truth_version,
+        "candidates": SONGS,
+        "ties": 0,
     }
-    columns = ("rank", "rhythm_rank", "melody_rank", "both_rank")
-    ranks = random.geometric([0.8, 0.4, 0.25, 0.42], (len(tasks), 4)).clip(max=SONGS).tolist()
-    Score.objects.bulk_create(
-        Score(task_id=task.pk, candidates=SONGS, **versions, **dict(zip(columns, row, strict=True)))
-        for task, row in zip(tasks, ranks, strict=True)
-        if task.tap_count
-    )
+    columns = ("task_id", "rank", "rhythm_rank", "melody_rank", "both_rank")
+    ids = list(study.tasks.filter(tap_count__gt=0).values_list("pk", flat=True))
+    ranks = random.geometric([0.8, 0.4, 0.25, 0.42], (len(ids), 4)).clip(max=SONGS)
+    rows = np.column_stack([ids, ranks]).tolist()
+    _insert("scores", (shared | dict(zip(columns, row, strict=True)) for row in rows))
+
+
+def _insert(table: str, rows: Iterator[Row]) -> None:
+    """Many times faster than `bulk_create`, which prepares every value of every row again."""
+    from django.db import connection
+
+    while batch := list(islice(rows, BATCH)):
+        columns = ", ".join(map(connection.ops.quote_name, batch[0]))
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(batch[0]))})",
+                [list(row.values()) for row in batch],
+            )
 
 
 def main() -> None:

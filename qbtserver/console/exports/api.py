@@ -28,6 +28,12 @@ class ExportOptions(serializers.Serializer[Any]):
         default=False, help_text="Add previews and excluded takes."
     )
 
+    def to_internal_value(self, data: Any) -> Any:
+        # A misspelt `release` must not pass off the full data as fit to publish.
+        if unknown := sorted(data.keys() - self.fields.keys()):
+            raise ValidationError({unknown[0]: f"The options are: {', '.join(self.fields)}."})
+        return super().to_internal_value(data)
+
 
 class ExportView(APIView):
     @extend_schema(
@@ -49,7 +55,7 @@ class ExportView(APIView):
         form = FORMATS[name]
         if form.owners_only and not Study.objects.owned_by(account(request)).contains(study):
             raise PermissionDenied("Only the study's owners can download this.")
-        options = ExportOptions().run_validation(request.query_params)
+        options = ExportOptions().run_validation(request.query_params.dict())
         if options["release"] and not form.releasable:
             raise ValidationError({"release": f"The {name} export cannot be released."})
 

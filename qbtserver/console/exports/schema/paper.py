@@ -1,10 +1,8 @@
 """The three tables of the paper's Table 4, with the published data set's codes."""
 
+from collection.studies.questionnaire import GENDERS, LANGUAGES
 from qbtserver.console.exports.selection import Selection
 from qbtserver.console.exports.tables import Column, InRelease, Kind, Table
-
-GENDERS = ("Female", "Male")
-LANGUAGES = ("English",)
 
 SONGS = Table(
     "songs",

@@ -1,0 +1,172 @@
+"""A data set's songs: which are here already, and what the others will be called."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from django.db.models import Q
+
+from collection.datasets.dataset import Dataset, Record
+from collection.datasets.inserting import Inserter, id_of
+from collection.datasets.report import Report
+from collection.datasets.studies import Studies
+from collection.formats import FormatError
+from collection.formats.notes import Notes
+from collection.formats.song_list import OTHER_SECTION, SECTIONS, parse_time
+from collection.legacy.placeholders import titles
+from collection.legacy.records import read_title
+from collection.legacy.values import Fields, Remarks, number_list, read_columns
+from collection.models import Melody, Revision, Song, Study
+
+DESCRIPTION = ("filename", "artist", "year", "start_time", "end_time", "song_section")
+MAX_SECONDS = 24 * 3600
+RAILS_DATE = re.compile(r"\A2000-01-01[ T]")  # Rails stores a time of day with this date.
+
+
+@dataclass
+class Incoming:
+    song: Song
+    melodies: list[Melody] = field(default_factory=list)
+    stored: Song | None = None
+
+
+class Songs:
+    """Keyed by the data set's own titles. Nothing is written until `save`."""
+
+    def __init__(self, dataset: Dataset, studies: Studies, report: Report) -> None:
+        self._dataset, self._studies, self._report = dataset, studies, report
+        self._incoming: dict[str, Incoming] = {}
+        self._given_out: set[str] = set()
+        melodies = defaultdict(list)
+        for record in dataset.records("melodies"):
+            melodies[record.fields.get("song_title")].append(_melody(record))
+        for record in dataset.records("songs"):
+            remarks = Remarks()
+            song = _song(record, remarks)
+            incoming = Incoming(song, melodies[song.song_title])
+            first = self._incoming.setdefault(song.song_title, incoming).song
+            if any(getattr(first, name) != getattr(song, name) for name in DESCRIPTION):
+                remarks.losses.append("An earlier row has this title.")
+            report.review(record, remarks)
+        for incoming in self._incoming.values():
+            self._place(incoming)
+
+    def title_here(self, title: str) -> str:
+        """A title that the songs table lacks gets a private placeholder."""
+        if title not in self._incoming:
+            self._incoming[title] = Incoming(Song(song_title=title))
+            self._place(self._incoming[title])
+            if not self._incoming[title].stored:
+                self._report.note(f"“{title}” is not among the songs, so gets a placeholder.")
+        return self._incoming[title].song.song_title
+
+    def save(self) -> None:
+        new = [each for each in self._incoming.values() if not each.stored]
+        Inserter(Song).insert([each.song for each in new])
+        for each in new:
+            for melody in each.melodies:
+                melody.song = each.song
+        Melody.objects.bulk_create(melody for each in new for melody in each.melodies)
+        for each in self._incoming.values():
+            if each.stored and each.stored.owner_id is None:
+                _fill_blanks(each.stored, each.song)
+        if new:
+            Revision.advance(Revision.SONGS)
+        self._report.new["songs"] = len(new)
+        self._report.already_here["songs"] = len(self._incoming) - len(new)
+        self._list_in_new_studies()
+
+    def _list_in_new_studies(self) -> None:
+        """A study that was here keeps its songs, as people may be taking it."""
+        rows = {title: each.stored or each.song for title, each in self._incoming.items()}
+        listed = defaultdict(list)
+        for record in self._dataset.records("study_songs"):
+            study = self._studies.by_key.get(record.fields["study"])
+            if study and (song := rows.get(record.fields.get("song_title") or "")):
+                listed[study.slug].append(song)
+        is_listed = self._dataset.has("study_songs", "song_title")
+        for study in self._studies.new:
+            study.songs.add(*(listed[study.slug] if is_listed else rows.values()))
+
+    def _place(self, incoming: Incoming) -> None:
+        wanted = incoming.song.song_title
+        for title in titles(wanted):
+            if title in self._given_out or (title != wanted and title in self._incoming):
+                continue
+            stored = Song.objects.filter(song_title=title).first()
+            if stored is None or self._is_the_same(stored, incoming, exactly=title != wanted):
+                break
+        incoming.stored, incoming.song.song_title = stored, title
+        self._given_out.add(title)
+        if title != wanted and not stored:
+            self._report.note(f"“{wanted}” is taken, so this song is “{title}”.")
+
+    def _is_the_same(self, stored: Song, incoming: Incoming, *, exactly: bool) -> bool:
+        tune = {bytes(melody.packed_notes) for melody in incoming.melodies}
+        same_tune = tune == {bytes(melody.packed_notes) for melody in stored.melodies.all()}
+        artists = {stored.artist.casefold(), incoming.song.artist.casefold()} - {""}
+        if (tune and not same_tune) or (len(artists) > 1 and not tune):
+            return False
+        uses = Q(pk__in=stored.studies.all()) | Q(pk__in=stored.tasks.values("study"))
+        using = set(Study.objects.filter(uses))
+        if using & set(self._studies.existing):
+            return True
+        if stored.published:
+            return same_tune or not exactly
+        # Anything else that is private is someone's, unless an earlier import left it unused.
+        return same_tune and not using and stored.owner_id is None
+
+
+def _song(record: Record, remarks: Remarks) -> Song:
+    fields = {"song_title": record.fields.get("title"), **record.fields}
+    for name in ("start_time", "end_time"):
+        fields[name] = _in_seconds(fields.get(name))
+    section = " ".join((fields.get("song_section") or "").casefold().split())
+    fields["song_section"] = SECTIONS.get(section, OTHER_SECTION)
+    columns = read_columns(Song, (*DESCRIPTION, "lyrics", "published"), fields, remarks)
+    columns.setdefault("published", True)
+    return Song(pk=id_of(record), song_title=read_title(fields, remarks), **columns)
+
+
+def _in_seconds(time: str | None) -> str | None:
+    try:
+        return str(parse_time(RAILS_DATE.sub("", time))) if time and ":" in time else time
+    except FormatError:
+        return time  # To be reported as not a number.
+
+
+def _melody(record: Record) -> Melody:
+    remarks = Remarks()
+    columns = read_columns(Melody, ("position", "label", "in_use"), record.fields, remarks)
+    try:
+        notes = _notes(record.fields)
+    except ValueError as error:
+        raise FormatError(f"{record}: {error}") from error
+    if remarks:
+        raise FormatError(f"{record}: {remarks}")
+    return Melody(packed_notes=notes.to_bytes(), **columns)
+
+
+def _notes(fields: Fields) -> Notes:
+    onsets, durations, pitches = (
+        [-1.0 if value is None else value for value in number_list(fields.get(name))]
+        for name in ("onsets", "durations", "pitches")
+    )
+    if not onsets or onsets != sorted(onsets):
+        raise ValueError("The onsets are missing or out of order.")
+    if {len(durations), len(pitches)} not in ({0}, {len(onsets)}):
+        raise ValueError("There must be one duration and one pitch for each onset, or none.")
+    if min(onsets + durations + pitches) < 0 or max(onsets + durations) > MAX_SECONDS:
+        raise ValueError("A time or a pitch is out of range.")
+    if max(pitches, default=0) > 127:
+        raise ValueError("A pitch is not a MIDI note number.")
+    return Notes.of(onsets, durations or None, pitches or None)
+
+
+def _fill_blanks(stored: Song, given: Song) -> None:
+    """A song that came from a bare MIDI file learns its artist and year."""
+    blanks = [name for name in DESCRIPTION if getattr(stored, name) in ("", None)]
+    filled = [name for name in blanks if getattr(given, name) not in ("", None)]
+    for name in filled:
+        setattr(stored, name, getattr(given, name))
+    stored.save(update_fields=filled)

@@ -1,0 +1,52 @@
+"""The study's songs as the client wants them: ASCII text, and files with URL-safe names."""
+
+import csv
+import io
+import unicodedata
+
+from django.db.models import Exists, OuterRef
+
+from collection.models import Melody, Song, Study
+
+HEADER = ("Song Title", "Artist", "Year", "Filename", "Lyrics")
+# What iOS 6 can play.
+SUFFIXES = {"audio/mpeg": "mp3", "audio/mp4": "m4a", "audio/wav": "wav"}
+PLAIN = str.maketrans(
+    {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "ß": "ss"}
+    | {"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L"}
+)
+
+
+def file_names(study: Study) -> dict[Song, str | None]:
+    """Each song's file, or None if it has no sound that the client could play."""
+    has_notes = Exists(Melody.objects.filter(song=OuterRef("pk"), in_use=True))
+    songs = study.songs.annotate(has_notes=has_notes).select_related("recording").order_by("pk")
+    names: dict[Song, str | None] = {}
+    for song in songs:
+        synthesised = "wav" if song.has_notes else None
+        suffix = SUFFIXES.get(song.recording.content_type) if song.recording else synthesised
+        names[song] = f"{song.pk}.{suffix}" if suffix else None
+    return names
+
+
+def lyrics_csv(study: Study) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(HEADER)
+    for song, name in file_names(study).items():
+        if name:
+            cue = _ascii(song.lyrics or song.song_title)
+            writer.writerow([ascii_title(song), _ascii(song.artist), song.year, name, cue])
+    return text.getvalue().encode("ascii")
+
+
+def ascii_title(song: Song) -> str:
+    """The client sends this back to name the song, so a title that lost letters gains the id."""
+    title = song.song_title
+    return title if title.isascii() else f"{_ascii(title)} #{song.pk}"
+
+
+def _ascii(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.translate(PLAIN))
+    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return unaccented.encode("ascii", errors="replace").decode()
