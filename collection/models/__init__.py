@@ -6,12 +6,14 @@ from collection.models.revision import Revision
 from collection.models.songs import Melody, Recording, Song
 from collection.models.studies import Study
 from collection.models.tasks import Task
-from collection.models.trials import Answer, RefusedUpload, Stimulus, Trial
+from collection.models.trials import Answer, Decline, RefusedUpload, Stimulus, Trial
 from collection.models.versions import ConsentVersion, DesignVersion
+from collection.models.voice import VoiceTake
 
 __all__ = [
     "Answer",
     "ConsentVersion",
+    "Decline",
     "DesignVersion",
     "Enrolment",
     "Melody",
@@ -25,4 +27,5 @@ __all__ = [
     "Study",
     "Task",
     "Trial",
+    "VoiceTake",
 ]

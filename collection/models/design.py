@@ -1,5 +1,6 @@
 """What a study asks of each participant. The defaults are the protocol of the 2013 paper."""
 
+import re
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -9,6 +10,30 @@ from django.utils.translation import gettext
 
 MAX_QUESTIONS = 30
 MAX_ANSWER_LENGTH = 2000
+
+
+class Method(models.TextChoices):
+    HUMMED = "hummed", "Hummed"
+    WHISTLED = "whistled", "Whistled"
+    TA = "ta", "Sung to “ta”"
+    OWN = "own", "Their own way"
+    WORDS = "words", "Sung with the words"
+
+
+class Articulation(models.TextChoices):
+    LEGATO = "legato", "Legato"
+    DETACHED = "detached", "Detached"
+
+
+def parse_methods(text: str) -> list[str]:
+    names = list(dict.fromkeys(re.findall(r"\w+", text.lower())))
+    if not names or not set(names) <= set(Method.values):
+        raise ValidationError(f"Name one or more of: {', '.join(Method.values)}.")
+    return names
+
+
+def validate_methods(text: str) -> None:
+    parse_methods(text)
 
 
 class Question(NamedTuple):
@@ -61,12 +86,68 @@ def default_instructions() -> str:
     )
 
 
+def default_voice_consent() -> str:
+    return gettext(
+        "This study collects sung, hummed and whistled melodies, to improve music search. You "
+        "will answer a few questions about yourself, then record some short melodies.\n\n"
+        "We keep your answers, your recordings and the kind of device you use. Someone who knows "
+        "you might recognise your voice. We do not ask for your name or email address, and do "
+        "not store your IP address.\n\n"
+        "You must be 18 or older. Taking part is voluntary, and you may stop at any time. You "
+        "will get a private link with which you can erase your data, now or later."
+    )
+
+
+def default_voice_instructions() -> str:
+    return gettext(
+        "Find a quiet place. You will hear and see a short theme, then record it in a few "
+        "different ways, at any pitch and speed you like. You need not be a good singer.\n\n"
+        "If you do not know a song well enough, ask for another."
+    )
+
+
 class StudyDesign(models.Model):
     class Conditions(models.TextChoices):
         BOTH = "both", "From the lyrics, then after hearing the clip"
         LONG_TERM = "long_term", "From the lyrics only (long-term memory)"
         SHORT_TERM = "short_term", "After hearing the clip only (short-term memory)"
 
+    class Mode(models.TextChoices):
+        TAPS = "taps", "Tapped melodies"
+        VOICE = "voice", "Sung, hummed or whistled melodies (needs HTTPS)"
+
+    class Articulations(models.TextChoices):
+        BOTH = "both", "Each method legato and detached"
+        LEGATO = "legato", "Legato only"
+        DETACHED = "detached", "Detached only"
+
+    mode = models.CharField(
+        "what to collect",
+        max_length=5,
+        choices=Mode,
+        default=Mode.TAPS,
+        help_text="A voice study has no memory conditions and no practice trials.",
+    )
+    voice_methods = models.CharField(
+        "ways to perform a theme",
+        max_length=100,
+        default="hummed, whistled, ta, own",
+        validators=[validate_methods],
+        help_text="For a voice study. Any of: hummed, whistled, ta, own (their choice), words.",
+    )
+    voice_articulations = models.CharField(
+        "articulations",
+        max_length=10,
+        choices=Articulations,
+        default=Articulations.BOTH,
+        help_text="For a voice study.",
+    )
+    own_songs = models.PositiveSmallIntegerField(
+        "songs of their own choice",
+        default=2,
+        validators=[MaxValueValidator(20)],
+        help_text="For a voice study: how many follow the given themes.",
+    )
     conditions = models.CharField(
         "memory conditions", max_length=10, choices=Conditions, default=Conditions.BOTH
     )
@@ -112,3 +193,14 @@ class StudyDesign(models.Model):
 
     class Meta:
         abstract = True
+
+    def as_presented(self, name: str) -> object:
+        """A field's value, except that unedited wording about taps gives way in a voice study."""
+        value = getattr(self, name)
+        if self.mode != self.Mode.VOICE or not isinstance(value, str):
+            return value
+        for_voice = {
+            default_consent(): default_voice_consent(),
+            default_instructions(): default_voice_instructions(),
+        }
+        return for_voice.get(value.replace("\r\n", "\n"), value)

@@ -38,6 +38,7 @@ class Enrolment(models.Model):
     session_id = models.CharField(max_length=100, default=new_id)
     experimenter_id = models.CharField(max_length=255, blank=True)
     consent = models.ForeignKey(ConsentVersion, models.RESTRICT, null=True)
+    voice_consent = models.BooleanField(default=False, help_text="They agreed to be recorded.")
     design = models.ForeignKey(DesignVersion, models.RESTRICT, null=True)
     created_at = models.DateTimeField(auto_now_add=True, help_text="When they consented.")
 

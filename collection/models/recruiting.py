@@ -58,6 +58,12 @@ def is_url(exit_text: str) -> bool:
     return exit_text.lower().startswith(("http://", "https://"))
 
 
+def code_in(url: str) -> str:
+    """Prolific's URL holds a code that people can also type in."""
+    match = re.search(r"[?&]cc=([\w-]+)", url)
+    return match[1] if match else ""
+
+
 def validate_exit(text: str) -> None:
     plain = text.replace("{id}", "0").replace("{code}", "0")
     if "{" in plain or "}" in plain:
@@ -106,6 +112,10 @@ class StudyRecruiting(models.Model):
         """Empty if participants need no id."""
         return self.id_parameter or self.preset.id_parameter
 
+    @property
+    def completion_exit(self) -> str:
+        return self.exit_completed or self.preset.default_exit
+
     def clean(self) -> None:
         for name in EXITS:
             setattr(self, name, SONA_PLACEHOLDER.sub("{id}", getattr(self, name)))
@@ -116,8 +126,9 @@ class StudyRecruiting(models.Model):
             problems["exit_completed"] = "Without this, nobody could be paid or credited."
         elif self.recruiter == "sona" and "{id}" not in self.exit_completed:
             problems["exit_completed"] = "SONA's URL must hold survey_code=XXXX or {id}."
+        prize = code_in(self.completion_exit) or self.completion_exit
         for name in EXITS[1:]:
-            if getattr(self, name) and getattr(self, name) == self.exit_completed:
+            if prize and prize in (getattr(self, name), code_in(getattr(self, name))):
                 problems[name] = "This would give away the completion exit. Use another."
         if "{code}" in self.exit_no_consent:
             problems["exit_no_consent"] = "Someone who declines is not enrolled, so has no {code}."

@@ -65,6 +65,8 @@ class Song(models.Model):
 
     lyrics = models.TextField(blank=True)
     recording = models.ForeignKey(Recording, models.PROTECT, null=True, blank=True)
+    # Stimuli keep the name of what was shown, so a replaced file must stay in storage.
+    score_image = models.FileField(upload_to="scores", max_length=200, blank=True)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
     published = models.BooleanField(default=False, help_text="Anyone can find and play its notes.")
 

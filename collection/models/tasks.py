@@ -92,6 +92,7 @@ class Task(models.Model):
     preview = models.BooleanField(default=False)
     tap_count = models.IntegerField(default=0)
 
+    sung = models.BooleanField(default=False, help_text="It has a VoiceTake in place of taps.")
     excluded = models.BooleanField(default=False)
     cue = models.CharField(max_length=10, choices=Cue, blank=True)
     pad_width = models.FloatField(null=True, blank=True)
@@ -117,6 +118,22 @@ class Task(models.Model):
 
     class Meta:
         db_table = "tasks"
+        indexes = [
+            # Rows are wide, so counting reads this alone.
+            models.Index(
+                fields=[
+                    "study",
+                    "song",
+                    "preview",
+                    "excluded",
+                    "with_music",
+                    "tap_count",
+                    "sung",
+                    "flags",
+                ],
+                name="tasks_counted",
+            )
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["trial", "with_music"],

@@ -19,6 +19,7 @@ class Stimulus(models.Model):
     lyrics = models.TextField(blank=True)
     recording = models.ForeignKey(Recording, models.PROTECT, null=True)
     packed_notes = models.BinaryField(null=True, help_text="Played if there is no recording.")
+    score_image = models.FileField(max_length=200, blank=True)
 
     class Meta:
         db_table = "stimuli"
@@ -61,6 +62,19 @@ class Trial(models.Model):
     @property
     def end_step(self) -> int:
         return self.first_step + len(self.steps)
+
+
+class Decline(models.Model):
+    """In a voice study: a song that someone turned down, or a recording that they left out."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="declines")
+    step = models.PositiveIntegerField(help_text="Which of the session's, from 0.")
+    step_name = models.CharField(max_length=30, help_text="`theme` if it was the whole song.")
+    trial = models.ForeignKey(Trial, models.CASCADE, null=True)
+
+    class Meta:
+        db_table = "declines"
+        unique_together = [("participant", "step")]
 
 
 class Answer(models.Model):

@@ -28,6 +28,10 @@ class ConsentVersion(Version):
 
 class DesignVersion(Version):
     study = models.ForeignKey(Study, models.CASCADE, related_name="design_versions")
+    mode = models.CharField(max_length=5, default=Study.Mode.TAPS)
+    voice_methods = models.CharField(max_length=100, default="")
+    voice_articulations = models.CharField(max_length=10, default="")
+    own_songs = models.PositiveSmallIntegerField(default=0)
     conditions = models.CharField(max_length=10)
     songs_per_participant = models.PositiveSmallIntegerField(null=True)
     time_limit_minutes = models.PositiveSmallIntegerField(null=True)
@@ -36,6 +40,10 @@ class DesignVersion(Version):
     extra_questions = models.TextField()
 
     FROZEN = (
+        "mode",
+        "voice_methods",
+        "voice_articulations",
+        "own_songs",
         "conditions",
         "songs_per_participant",
         "time_limit_minutes",
@@ -47,3 +55,7 @@ class DesignVersion(Version):
     class Meta:
         db_table = "design_versions"
         unique_together = [("study", "number")]
+
+    @property
+    def is_voice(self) -> bool:
+        return self.mode == Study.Mode.VOICE

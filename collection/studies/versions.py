@@ -11,7 +11,7 @@ V = TypeVar("V", ConsentVersion, DesignVersion)
 
 def current_version(kind: type[V], study: Study) -> V:
     """The newest version, made now if the study has changed since the last."""
-    content = {name: getattr(study, name) for name in kind.FROZEN}
+    content = {name: study.as_presented(name) for name in kind.FROZEN}
     versions = kind.objects.filter(study=study).order_by("number")
 
     def is_current(version: V) -> bool:

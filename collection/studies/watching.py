@@ -10,11 +10,12 @@ from collection.models import Enrolment, Recruit, RefusedUpload, Study, Task
 
 
 class Coverage(NamedTuple):
-    """Tasks with taps in each memory condition, and tasks without."""
+    """Tasks with taps in each memory condition, tasks that were skipped, and recordings."""
 
     long_term: int = 0
     short_term: int = 0
     skipped: int = 0
+    sung: int = 0
 
 
 def enrolments_of(study: Study) -> QuerySet[Enrolment]:
@@ -52,7 +53,8 @@ def coverage(study: Study) -> dict[str, Coverage]:
         .annotate(
             long_term=Count("pk", filter=tapped & Q(with_music=Task.Memory.LONG_TERM)),
             short_term=Count("pk", filter=tapped & Q(with_music=Task.Memory.SHORT_TERM)),
-            skipped=Count("pk", filter=~tapped),
+            skipped=Count("pk", filter=~tapped & Q(sung=False)),
+            recordings=Count("pk", filter=Q(sung=True)),
         )
     )
     return defaultdict(Coverage, {title: Coverage(*counts) for title, *counts in rows})
