@@ -48,9 +48,10 @@ def pages() -> dict[str, str]:
         "takes, missed": of_study("takes", show="missed", q="song 1"),
         "take": of_study("take", task.pk),
         "analysis of a song": of_study("analysis", song=first.pk),
-        "two-song test": of_study("pair", first=first.pk, second=second.pk),
-        "figure 3": of_study("figure", first.pk, "contours", "png"),
-        "figure 4": of_study("figure", first.pk, "timing", "png"),
+        "two-song test, a batch": of_study("pair", first=first.pk, second=second.pk),
+        "figure 3": of_study("figure", first.pk, "contours", "png", screen=1),
+        "figure 4": of_study("figure", first.pk, "timing", "png", screen=1),
+        "figure 3, for print": of_study("figure", first.pk, "contours", "pdf"),
     }
 
 

@@ -63,8 +63,8 @@ def test_table_5_gives_accuracies_and_mcnemars_test(console, study):
     assert table["Both contours"] == ["75.0", "75.0", "87.5", "8"]
     assert table["Melodic contour"] == ["–", "–", "–", "0"]
     # Six takes against one: (6 - 1)² / 7, and twice the chance of at most one head in seven tosses.
-    assert table["Both contours against rhythmic: χ²"][0] == "3.57"
-    assert table["Both contours against rhythmic: p"][0] == "0.125"
+    assert table["Both vs rhythmic: χ²"][0] == "3.57"
+    assert table["Both vs rhythmic: p"][0] == "0.125"
 
 
 def test_accuracy_is_split_by_cue_training_and_the_trials_familiarity(console, study):
@@ -101,6 +101,25 @@ def test_table_6_shows_that_heights_part_two_songs_of_one_rhythm(console, study)
         "two different"
         in console.get(url("pair", study, first=twins[0].pk, second=twins[0].pk)).text
     )
+
+
+def test_table_6_waits_for_every_batch_and_follows_a_change_of_ground_truth(
+    console, study, monkeypatch
+):
+    monkeypatch.setattr("qbtserver.console.analysis.pairs.BATCH", 2)
+    first, second, _ = study.songs.all()
+    for song in (first, first, second):
+        make_task(make_participant(study), song)
+
+    def ask():
+        return console.get(url("pair", study, first=first.pk, second=second.pk))
+
+    assert "2 of 3" in ask().text
+    assert ask().context["table"].rows[0] == ["Rhythmic contour", "100.0", "3"]
+    first.melodies.update(in_use=False)
+    first.melodies.create(packed_notes=second.ground_truth().packed_notes)
+    assert "2 of 3" in ask().text
+    assert ask().context["table"].rows[0] == ["Rhythmic contour", "0.0", "3"]
 
 
 def test_a_table_downloads_with_answers_kept_as_text(console, study):

@@ -100,14 +100,22 @@ def test_takes_are_filtered_by_song_cue_and_flag(console, study):
     assert found(flag="no such flag") == []
 
 
-def test_a_take_shows_its_rank_over_the_ground_truth(console, study):
+def test_a_take_shows_its_rank_over_the_passage_that_was_tapped(console, study):
     song = study.songs.first()
-    task = make_task(make_participant(study), song)
+    notes = song.ground_truth().notes
+    task = make_task(make_participant(study), song, tap_data=notes.onsets[8:].tolist())
     Scorer().catch_up()
     response = console.get(url("take", study, task))
     assert "Rank 1 of 3" in response.text
     assert response.context["roll"]["take"]["tap_data"] == task.tap_data
-    assert response.context["roll"]["melody"]["onsets"] == song.ground_truth().notes.onsets.tolist()
+    assert response.context["roll"]["melody"]["pitches"] == notes.pitches[8:].tolist()
+
+
+def test_a_take_of_a_song_without_ground_truth_is_drawn_alone(console, study):
+    song = study.songs.first()
+    task = make_task(make_participant(study), song)
+    song.melodies.all().delete()
+    assert "the taps alone" in console.get(url("take", study, task)).text
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ MATCHER_LABELS = {
     "rank": "Alignment (default)",
 }
 COMPARISONS = {
-    "Both contours against rhythmic": ("both_rank", "rhythm_rank"),
-    "Alignment against both contours": ("rank", "both_rank"),
+    "Both vs rhythmic": ("both_rank", "rhythm_rank"),
+    "Alignment vs both": ("rank", "both_rank"),
 }
 FAMILIARITY_BANDS = (2, 4)
 
@@ -32,10 +32,11 @@ def matchers_table(takes: Takes, tops: tuple[int, ...] = TOPS) -> Table:
         ranks = takes[column][~np.isnan(takes[column])]
         rows.append([label, *(percent(ranks <= top) for top in tops), str(len(ranks))])
     for label, (first, second) in COMPARISONS.items():
-        paired = takes[~np.isnan(takes[first] + takes[second])]
-        if len(paired):
-            tests = [_mcnemar(paired[first] <= top, paired[second] <= top) for top in tops]
-            count = str(len(paired))
+        paired = ~np.isnan(takes[first] + takes[second])
+        if paired.any():
+            ours, theirs = takes[first][paired], takes[second][paired]
+            tests = [_mcnemar(ours <= top, theirs <= top) for top in tops]
+            count = str(paired.sum())
             rows.append([f"{label}: χ²", *(f"{test.chi_squared:.2f}" for test in tests), count])
             rows.append([f"{label}: p", *(p_value(test.p_value) for test in tests), count])
     return Table(

@@ -65,7 +65,7 @@ def helpfulness_table(results: Results) -> Table:
         "Did hearing the music help?",
         ["Answer", "With long-term (%)", "Without long-term (%)"],
         rows,
-        "Short-term memory takes, by whether the person had also tapped the song before hearing it.",
+        "Short-term memory takes, by whether the person also tapped the song before hearing it.",
     )
 
 

@@ -24,24 +24,27 @@ Floats = NDArray[np.float64]
 
 TAKE_COLOUR = "#1f5fb0"
 TRUTH_COLOUR = "#d1281c"
+SCREEN_DPI, PRINT_DPI = 130, 300
 STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": "medium",
     "pdf.fonttype": 42,  # Publishers refuse the default Type 3 fonts.
-    "savefig.dpi": 200,
 }
 
 # matplotlib's style is shared by every thread.
 _drawing = threading.Lock()
 
 
-def render_figure(name: str, study: Study, song: Song, file_format: str) -> bytes:
+def render_figure(
+    name: str, study: Study, song: Song, file_format: str, *, for_screen: bool
+) -> bytes:
     takes = study.tasks.filter(song=song, tap_count__gt=1).in_results().order_by("pk")
     melody = song.ground_truth()
     file = io.BytesIO()
     with _drawing, rc_context(STYLE):
-        FIGURES[name](takes, melody.notes if melody else None).savefig(file, format=file_format)
+        figure = FIGURES[name](takes, melody.notes if melody else None)
+        figure.savefig(file, format=file_format, dpi=SCREEN_DPI if for_screen else PRINT_DPI)
     return file.getvalue()
 
 

@@ -1,6 +1,9 @@
 """A study's results as one structured array, read in a single pass over its tasks."""
 
+from typing import Any
+
 import numpy as np
+from django.db.models import ExpressionWrapper, F, Field
 from numpy.typing import NDArray
 
 from collection.models import Song, Study, Task
@@ -8,12 +11,13 @@ from collection.models import Song, Study, Task
 # A row for each take. Every column is a float, and NaN where the database has no value.
 Takes = NDArray[np.void]
 
-_STORED = {
+_STORED: dict[str, Any] = {
     "person": "user__pk",
     "song": "song__pk",
     "memory": "with_music",
     "taps": "tap_count",
-    "excluded": "excluded",
+    # Left as the database gives it: making a bool of each would take longer than the query.
+    "excluded": ExpressionWrapper(F("excluded"), Field()),
     "familiarity": "song_familiarity",
     "helpful": "audio_helpful",
     "training": "user__instrument_training",

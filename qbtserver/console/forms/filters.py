@@ -8,7 +8,7 @@ from collection.studies.watching import enrolments_of, find_enrolments
 from collection.tasks.flags import FLAGS
 
 TAKE_KINDS = {
-    "": ("Takes in the results", Q(preview=False, excluded=False, tap_count__gt=0)),
+    "": ("In the results", Q(preview=False, excluded=False, tap_count__gt=0)),
     "missed": ("Not ranked first", Q(preview=False, excluded=False, score__rank__gt=1)),
     "skipped": ("Skipped", Q(preview=False, tap_count=0)),
     "excluded": ("Excluded", Q(excluded=True)),
@@ -42,7 +42,7 @@ class TakeFilter(forms.Form):
     q = _search_box("Song title")
     show = _menu("Show", [(name, label) for name, (label, _) in TAKE_KINDS.items()])
     memory = _menu("Memory cue", [("", "Either cue"), *Task.Memory.choices])
-    flag = _menu("Flag", [("", "Flagged or not"), *((name, FLAGS[name].label) for name in FLAGS)])
+    flag = _menu("Flag", [("", "Any flags"), *((name, FLAGS[name].label) for name in FLAGS)])
 
     def tasks(self, study: Study) -> QuerySet[Task]:
         if not self.is_valid():
@@ -61,7 +61,7 @@ class TakeFilter(forms.Form):
 
 
 class ParticipantFilter(forms.Form):
-    q = _search_box("Id, code or reference")
+    q = _search_box("Recruiter’s id, user id or code")
     show = _menu("Show", [(name, label) for name, (label, _) in PARTICIPANT_KINDS.items()])
 
     def participants(self, study: Study, *, by_recruiter_id: bool) -> QuerySet[Participant]:

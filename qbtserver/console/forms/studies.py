@@ -10,7 +10,7 @@ from collection.models import Study
 from collection.models.recruiting import EXITS, PRESETS
 from qbtserver.console.forms.fields import LinesField
 
-LONG_TEXTS = {"consent_text": 10, "instructions": 8, "extra_questions": 4}  # With their rows.
+LONG_TEXTS = {"consent_text": 7, "instructions": 8, "extra_questions": 4}  # With their rows.
 
 # Heading, what it holds, and its fields. All but the first start folded.
 SECTIONS = (

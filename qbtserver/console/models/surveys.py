@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from collection.models import Song, Study
 
@@ -56,9 +57,9 @@ class Survey(models.Model):
 
 class SurveyAnswer(models.Model):
     class Knows(models.IntegerChoices):
-        YES = 1, "Yes"
-        MAYBE = 0, "Maybe, or parts"
-        NO = -1, "No"
+        YES = 1, _("Yes")
+        MAYBE = 0, _("Maybe")
+        NO = -1, _("No")
 
     survey = models.ForeignKey(Survey, models.CASCADE, related_name="answers")
     reply = models.UUIDField(help_text="Made with the form, so that sending it twice counts once.")

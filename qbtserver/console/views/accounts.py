@@ -29,6 +29,7 @@ welcome = auth_views.PasswordResetConfirmView.as_view(
 @signed_in
 def account(request: Request) -> HttpResponse:
     form = PasswordChangeForm(request.user, posted(request))
+    form.fields["old_password"].widget.attrs["autofocus"] = False
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed.")

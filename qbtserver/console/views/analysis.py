@@ -12,7 +12,7 @@ from collection.datasets.escape import escape
 from collection.models import Song, Study
 from qbtserver.console.access import Request, for_analysts
 from qbtserver.console.analysis import accuracy, answers
-from qbtserver.console.analysis.pairs import pair_table
+from qbtserver.console.analysis.pairs import PairTest
 from qbtserver.console.analysis.table import Table
 from qbtserver.console.analysis.takes import Results
 from qbtserver.console.exports import FORMATS
@@ -58,10 +58,16 @@ def _most_tapped(results: Results) -> Song | None:
 @for_analysts
 def pair(request: Request, study: Study) -> HttpResponse:
     form = PairChoice(study, request.GET or None)
-    table = pair_table(study, **form.cleaned_data) if form.is_valid() else None
-    if table and "csv" in request.GET:
-        return _csv_response(table, f"{study.slug}-two-songs.csv")
-    context = {"study": study, "form": form, "table": table, "warnings": song_warnings(study)}
+    context = {"study": study, "form": form, "warnings": song_warnings(study)}
+    if form.is_valid():
+        test = PairTest(study, **form.cleaned_data)
+        ranked, takes = test.advance()
+        if ranked < takes:
+            context |= {"ranked": ranked, "takes": takes}
+        elif "csv" in request.GET:
+            return _csv_response(test.table(), f"{study.slug}-two-songs.csv")
+        else:
+            context["table"] = test.table()
     return render(request, "console/results/pair.html", context)
 
 
@@ -75,7 +81,7 @@ def figure(request: Request, study: Study, pk: int, name: str, file_format: str)
     song = get_object_or_404(songs_with_takes(study), pk=pk)
     filename = f"{study.slug}-{slugify(song.song_title, allow_unicode=True)}-{name}.{file_format}"
     return HttpResponse(
-        render_figure(name, study, song, file_format),
+        render_figure(name, study, song, file_format, for_screen="screen" in request.GET),
         FIGURE_TYPES[file_format],
         headers={"Content-Disposition": content_disposition_header(True, filename)},
     )

@@ -15,7 +15,8 @@ from collection.studies.sound import sound_response
 from qbtserver.console.access import Request, signed_in
 from qbtserver.console.forms.songs import SongForm, SongSearch, SongSelection
 from qbtserver.console.library import has_ground_truth
-from qbtserver.console.views.common import page_of, roll_of
+from qbtserver.console.playback import notes_roll
+from qbtserver.console.views.common import page_of
 
 
 @signed_in
@@ -52,7 +53,7 @@ def song(request: Request, pk: int) -> HttpResponse:
     elif own.exists():
         form = SongForm(instance=shown)
     melodies = [
-        (melody, roll_of(melody.notes, f"Piano roll of {melody.label or shown}"))
+        (melody, notes_roll(melody.notes, f"Piano roll of {melody.label or shown}"))
         for melody in shown.melodies.order_by("-in_use", "position")
     ]
     studies = Study.objects.visible_to(request.user).filter(songs=shown)

@@ -8,18 +8,13 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from collection.formats.notes import Notes
 from collection.models import Song, Study, Task
 from collection.studies.sound import sound_response
 from qbtserver.console.access import Request, for_analysts, for_owners
 from qbtserver.console.analysis.answers import HELPFULNESS
 from qbtserver.console.forms.filters import TakeFilter
-from qbtserver.console.views.common import page_of, roll_of
-
-# A take is played on the octave above middle C, and for no longer than anyone would listen.
-LOWEST_PITCH, PITCH_RANGE = 60, 12
-TAP_SECONDS = 0.2
-MAX_PLAYED_SECONDS = 300
+from qbtserver.console.playback import take_roll, taps_as_notes
+from qbtserver.console.views.common import page_of
 
 
 def listed(tasks: QuerySet[Task]) -> QuerySet[Task]:
@@ -39,25 +34,18 @@ def takes(request: Request, study: Study) -> HttpResponse:
 @for_analysts
 def take(request: Request, study: Study, pk: int) -> HttpResponse:
     task = get_object_or_404(study.tasks.select_related("song", "user", "score"), pk=pk)
-    melody = task.song.ground_truth()
     theirs = task.user.tasks.values_list("pk", flat=True)
     context = {
         "study": study,
         "task": task,
-        "melody": melody,
+        "has_truth": task.song.ground_truth() is not None,
         "song_visible": Song.objects.visible_to(request.user).contains(task.song),
         "helpfulness": HELPFULNESS.get(task.audio_helpful or 0),
         "previous": theirs.filter(pk__lt=pk).order_by("pk").last(),
         "next": theirs.filter(pk__gt=pk).order_by("pk").first(),
     }
     if task.tap_count:
-        taps = {"tap_data": task.tap_data, "tap_y_data": task.tap_y_data or [None] * task.tap_count}
-        context["seconds"] = np.ptp(np.array(task.tap_data))
-        context["roll"] = (
-            roll_of(melody.notes, "The taps over the ground truth", take=taps)
-            if melody
-            else roll_of(_as_notes(task), "The taps")
-        )
+        context |= {"roll": take_roll(task), "seconds": np.ptp(np.array(task.tap_data))}
     return render(request, "console/results/take.html", context)
 
 
@@ -66,18 +54,7 @@ def take_sound(request: Request, study: Study, pk: int) -> HttpResponseBase:
     task = get_object_or_404(study.tasks, pk=pk)
     if not task.tap_count:
         raise Http404("This task was skipped.")
-    return sound_response(request, None, _as_notes(task))
-
-
-def _as_notes(task: Task) -> Notes:
-    """Higher taps become higher notes. Taps with no heights, or all at one, become clicks."""
-    onsets = Notes.of(np.array(task.tap_data)).onsets
-    onsets = onsets[onsets <= MAX_PLAYED_SECONDS]
-    heights = np.array(task.tap_y_data[: len(onsets)], dtype=float)
-    if len(heights) < len(onsets) or not np.ptp(heights) > 0:
-        return Notes(onsets)
-    pitches = LOWEST_PITCH + PITCH_RANGE * (heights - heights.min()) / np.ptp(heights)
-    return Notes.of(onsets, np.full(len(onsets), TAP_SECONDS), pitches.round())
+    return sound_response(request, None, taps_as_notes(task))
 
 
 @for_owners
