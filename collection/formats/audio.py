@@ -4,6 +4,7 @@ Decoding needs PyAV, from the `audio` extra. This module imports without it.
 """
 
 import io
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -11,14 +12,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from collection.formats.errors import FormatError
+from .errors import FormatError
 
 if TYPE_CHECKING:
+    from av import AudioFrame, AudioStream
     from av.container import InputContainer
 
 SUFFIXES = (".wav", ".mp3", ".flac", ".ogg", ".oga", ".opus", ".webm", ".m4a", ".mp4")
 MIN_RATE, MAX_RATE = 4_000, 384_000
-MAX_CHANNELS = 8
+MAX_CHANNELS = 7
 
 # FFmpeg's name for each container that is accepted, and the usual suffix of its files.
 _CONTAINERS = {
@@ -31,6 +33,8 @@ _CONTAINERS = {
 }
 # FFmpeg also reads playlists, which name other files and addresses. It must open none of them.
 _OPTIONS = {"format_whitelist": ",".join(_CONTAINERS), "protocol_whitelist": "none"}
+_PADDING_SECONDS = 0.25  # Encoders add a little silence.
+_MAX_BAD_PACKETS = 2
 _FORMATS = "WAV, MP3, FLAC, Ogg, WebM or M4A"
 
 
@@ -95,23 +99,24 @@ def _decode(container: "InputContainer", rate: int, max_seconds: float) -> Audio
     if stream.codec_context is None:
         raise FormatError(f"The sound is in an unknown encoding. Save it as {_FORMATS}.")
     stream.codec_context.thread_count = 1
-    resampler = av.AudioResampler("flt", "mono", rate)
+    resampler = av.AudioResampler("fltp", rate=rate, frame_size=rate)
     pieces, count, first = [], 0, None
-    for frame in container.decode(stream):
-        form = (frame.sample_rate, frame.layout.nb_channels, frame.format.name)
+    for frame in _frames(container, stream):
+        form = (frame.sample_rate, frame.layout.name, frame.format.name)
         if first is None:
             _check_form(frame.sample_rate, frame.layout.nb_channels)
             first = form
         elif form != first:
             raise FormatError("The recording changes its sample rate or channels part-way.")
         count += frame.samples
-        if count > max_seconds * frame.sample_rate:
+        if count > (max_seconds + _PADDING_SECONDS) * frame.sample_rate:
             raise FormatError(f"The recording is longer than the limit of {max_seconds:g} seconds.")
-        pieces += resampler.resample(frame)
-    pieces += resampler.resample(None)
+        frame.pts = None  # Gaps in the timestamps are not filled.
+        pieces += map(_mono, resampler.resample(frame))
+    pieces += map(_mono, resampler.resample(None))
     if first is None or not pieces:
         raise FormatError("The recording holds no sound.")
-    samples = np.concatenate([piece.to_ndarray()[0] for piece in pieces], dtype=np.float32)
+    samples = np.concatenate(pieces)[: round(max_seconds * rate)]
     if not np.isfinite(samples).all():
         raise FormatError("The recording is damaged: some samples are not numbers.")
     codec = stream.codec_context.codec
@@ -122,6 +127,25 @@ def _decode(container: "InputContainer", rate: int, max_seconds: float) -> Audio
         container=_CONTAINERS[container.format.name],
         lossless=codec.lossless and not codec.lossy,
     )
+
+
+def _frames(container: "InputContainer", stream: "AudioStream") -> Iterator["AudioFrame"]:
+    """Like a player, put up with a bad packet or two: a tag, or a last one that was cut off."""
+    import av
+
+    bad_packets = 0
+    for packet in container.demux(stream):
+        try:
+            yield from stream.decode(packet)
+        except av.InvalidDataError:
+            bad_packets += 1
+            if bad_packets > _MAX_BAD_PACKETS:
+                raise
+
+
+def _mono(frame: "AudioFrame") -> NDArray[np.float32]:
+    with np.errstate(all="ignore"):
+        return frame.to_ndarray().mean(axis=0, dtype=np.float32)
 
 
 def _check_form(rate: int, channels: int) -> None:
