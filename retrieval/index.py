@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 
 from collection.database import folder_lock
 from collection.models import Melody, Revision
+from retrieval.crowd import crowd_references
 from retrieval.engine import Catalogue, CatalogueFileError
 from retrieval.models import CROWD
 from retrieval.references import melodies_in_use, references_of
@@ -27,7 +28,7 @@ def index_path() -> Path:
 def current_catalogue() -> Catalogue:
     """The index to search now. A large one that is out of date serves until it is replaced."""
     catalogue = saved_catalogue()
-    if catalogue is None or (_lacks_song_changes(catalogue) and _quick_to_build()):
+    if catalogue is None or (lacks_song_changes(catalogue) and _quick_to_build()):
         return refresh_index()
     return catalogue
 
@@ -45,6 +46,10 @@ def is_current(catalogue: Catalogue) -> bool:
     return catalogue.stamp == Revision.of(Revision.SONGS, CROWD)
 
 
+def lacks_song_changes(catalogue: Catalogue) -> bool:
+    return not catalogue.stamp.startswith(Revision.of(Revision.SONGS))
+
+
 def refresh_index() -> Catalogue:
     """Rebuild the file if it is missing, damaged or out of date."""
     with folder_lock("index"):
@@ -53,7 +58,7 @@ def refresh_index() -> Catalogue:
             return catalogue
         # Read before the rows, so that a change made meanwhile leaves the file out of date.
         stamp = Revision.of(Revision.SONGS, CROWD)
-        references = chain(references_of(_published_melodies()))
+        references = chain(references_of(_published_melodies()), crowd_references())
         Catalogue.build(references).save(index_path(), stamp)
         return Catalogue.open(index_path())
 
@@ -65,10 +70,6 @@ def _mapped(path: Path, identity: tuple[int, ...]) -> Catalogue:
 
 def _published_melodies() -> QuerySet[Melody]:
     return melodies_in_use().filter(song__published=True)
-
-
-def _lacks_song_changes(catalogue: Catalogue) -> bool:
-    return not catalogue.stamp.startswith(Revision.of(Revision.SONGS))
 
 
 def _quick_to_build() -> bool:

@@ -8,13 +8,16 @@ scores that a change of matcher or ground truth has outdated.
 import time
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from collection.models import Revision, Task
+from retrieval.listening import listen
+from retrieval.matchers import taps_of
 from retrieval.models import Score
 from retrieval.scoring import CandidateCache, matcher_version, score_task
 
 BATCH = 100
+BATCH_SECONDS = 1
 SWEEP_WINDOW = 2000
 SWEEP_EVERY_SECONDS = 120
 # PostgreSQL may commit a task after others with higher ids.
@@ -46,11 +49,12 @@ class Scorer:
 
     def _score_uploads(self) -> bool:
         recent = _scorable().filter(pk__gt=self._newest_seen - LATE_COMMIT_WINDOW)
-        tasks = list(recent.filter(score=None)[:BATCH])
-        if tasks:
-            self._score(tasks)
-            self._newest_seen = max(self._newest_seen, tasks[-1].pk)
-        return len(tasks) == BATCH
+        waiting = list(recent.filter(score=None).values_list("pk", flat=True)[: BATCH + 1])
+        if not waiting:
+            return False
+        reached = self._score(waiting)
+        self._newest_seen = max(self._newest_seen, reached)
+        return reached < waiting[-1]
 
     def _sweep(self) -> bool:
         if self._swept_to is None:
@@ -60,33 +64,40 @@ class Scorer:
         if not rows:
             self._swept_to, self._sweep_due = None, time.monotonic() + SWEEP_EVERY_SECONDS
             return False
-        current = matcher_version()
+        matcher, candidates = matcher_version(), self._candidates.for_task
         outdated = [
             pk
-            for pk, study, title, matcher, truth in rows
-            if (matcher, truth) != (current, self._candidates.for_task(study, title).truth_version)
-        ][:BATCH]
-        if outdated:
-            self._score(list(Task.objects.filter(pk__in=outdated)))
-        self._swept_to = outdated[-1] if len(outdated) == BATCH else rows[-1][0]
+            for pk, study, title, *versions in rows
+            if versions != [matcher, candidates(study, title).truth_version]
+        ]
+        self._swept_to = self._score(outdated) if outdated else rows[-1][0]
         return True
 
-    def _score(self, tasks: list[Task]) -> None:
-        scores = [
-            score_task(task, self._candidates.for_task(task.study_id, task.song_title))
-            for task in tasks
-        ]
-        with transaction.atomic():
-            # A participant may have withdrawn while their tasks were being scored.
-            still_stored = Task.objects.filter(pk__in=[task.pk for task in tasks])
-            ids = set(still_stored.values_list("pk", flat=True))
-            Score.objects.bulk_create(
-                [score for score in scores if score.task_id in ids],
-                update_conflicts=True,
-                unique_fields=["task"],
-                update_fields=[field.name for field in Score._meta.fields if not field.primary_key],
-            )
+    def _score(self, task_ids: list[int]) -> int:
+        """Score the first few of these tasks, and return the id that it got to."""
+        batch, deadline, scores = task_ids[:BATCH], time.monotonic() + BATCH_SECONDS, []
+        for task in _scorable().filter(pk__in=batch).select_related("voice"):
+            query = listen(task.voice) if hasattr(task, "voice") else taps_of(task)
+            candidates = self._candidates.for_task(task.study_id, task.song_title)
+            scores.append(score_task(task, query, candidates))
+            if time.monotonic() > deadline:
+                break
+        _save(scores)
+        return scores[-1].task_id if scores else batch[-1]
 
 
 def _scorable() -> QuerySet[Task]:
-    return Task.objects.filter(tap_count__gt=0).order_by("pk")
+    return Task.objects.filter(Q(tap_count__gt=0) | Q(voice__isnull=False)).order_by("pk")
+
+
+@transaction.atomic
+def _save(scores: list[Score]) -> None:
+    # A participant may have withdrawn while their tasks were being scored.
+    still_stored = Task.objects.filter(pk__in=[score.task_id for score in scores])
+    ids = set(still_stored.values_list("pk", flat=True))
+    Score.objects.bulk_create(
+        [score for score in scores if score.task_id in ids],
+        update_conflicts=True,
+        unique_fields=["task"],
+        update_fields=[field.name for field in Score._meta.fields if not field.primary_key],
+    )

@@ -1,17 +1,19 @@
 """Ranking one task against the ground truth of its study's songs."""
 
 import hashlib
-from functools import cached_property
+from functools import cache, cached_property
 
 from django.db.models import Q, QuerySet
 
+from collection.formats.audio import audio_available
 from collection.models import Song, Task
-from retrieval.engine import Catalogue, Place
-from retrieval.matchers import configured_matcher, taps_of
+from retrieval.engine import Catalogue, Place, Taps
+from retrieval.engine.voice import Hum
+from retrieval.matchers import configured_matcher
 from retrieval.models import Score
 from retrieval.references import melodies_in_use, references_of
 
-SCORING_MATCHERS = ("align", "contour-rhythm", "contour-melody", "contour-both")
+SCORING_MATCHERS = ("align", "contour-rhythm", "contour-melody", "contour-both", "hum")
 
 
 class Candidates:
@@ -22,7 +24,7 @@ class Candidates:
         self._melodies = melodies_in_use().filter(song__in=songs)
         # A melody's notes never change, so its id stands for them.
         melody_ids = sorted(self._melodies.values_list("pk", flat=True))
-        self.truth_version = hashlib.blake2b(str(melody_ids).encode(), digest_size=8).hexdigest()
+        self.truth_version = _digest(melody_ids)
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -48,12 +50,14 @@ class CandidateCache:
         return self._cached[study_id, also]
 
 
+@cache
 def matcher_version() -> str:
-    versions = " ".join(configured_matcher(name).version for name in SCORING_MATCHERS)
-    return hashlib.blake2b(versions.encode(), digest_size=8).hexdigest()
+    # Sung takes that could not be heard are scored again once the audio extra is installed.
+    versions = [configured_matcher(name).version for name in SCORING_MATCHERS]
+    return _digest([*versions, audio_available()])
 
 
-def score_task(task: Task, candidates: Candidates) -> Score:
+def score_task(task: Task, query: Taps | Hum | None, candidates: Candidates) -> Score:
     """An unsaved score. Crowd takes play no part, as the candidates are ground truth alone."""
     catalogue, song = candidates.catalogue, candidates.song_ids.get(task.song_title)
     score = Score(
@@ -62,16 +66,22 @@ def score_task(task: Task, candidates: Candidates) -> Score:
         truth_version=candidates.truth_version,
         candidates=len(catalogue),
     )
-    if song is None or song not in catalogue.songs:
+    if query is None or song is None or song not in catalogue.songs:
         return score
-    taps = taps_of(task)
 
     def place(matcher: str) -> Place:
-        return configured_matcher(matcher).match(catalogue, taps).place_of(song)
+        return configured_matcher(matcher).match(catalogue, query).place_of(song)
 
+    if isinstance(query, Hum):
+        score.rank, score.ties, _ = place("hum")
+        return score
     score.rank, score.ties, _ = place("align")
     score.rhythm_rank = place("contour-rhythm").rank
-    if taps.heights is not None:
+    if query.heights is not None:
         score.melody_rank = place("contour-melody").rank
         score.both_rank = place("contour-both").rank
     return score
+
+
+def _digest(value: object) -> str:
+    return hashlib.blake2b(repr(value).encode(), digest_size=8).hexdigest()
