@@ -52,7 +52,7 @@ def render(notes: Notes) -> NDArray[np.float32]:
 
 @lru_cache(maxsize=64)
 def _tone(pitch: int, partials: tuple[tuple[float, float, float], ...]) -> NDArray[np.float32]:
-    time = np.arange(round(LONGEST_TONE_SECONDS * RATE), dtype=np.float32) / RATE
+    time = np.arange(round(LONGEST_TONE_SECONDS * RATE)) / RATE
     hertz = 440 * 2 ** ((pitch - 69) / 12)
     while hertz >= RATE / 2:
         hertz /= 2
@@ -61,7 +61,7 @@ def _tone(pitch: int, partials: tuple[tuple[float, float, float], ...]) -> NDArr
         if hertz * multiple < RATE / 2:
             tone += level * np.exp(-time / decay) * np.sin(2 * np.pi * hertz * multiple * time)
     tone *= np.minimum(time / ATTACK_SECONDS, 1)
-    return tone
+    return tone.astype(np.float32)
 
 
 def _released(tone: NDArray[np.float32], held_seconds: float) -> NDArray[np.float32]:

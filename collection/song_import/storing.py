@@ -1,11 +1,16 @@
 """From a plan to rows, in transactions short enough that participants' uploads never wait."""
 
 import hashlib
+import time
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import compress
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
+from django.db.models import Model
 
 from collection.formats import FormatError
 from collection.formats.sources import Source
@@ -92,49 +97,68 @@ def _write(results: list[Result], source: Source, owner: User | None, published:
     if not changed:
         return
     # Files are saved and rows are built first, while others can still write to the database.
-    songs = [
-        Song(
-            song_title=result.title,
-            owner=owner,
-            published=published,
-            **_columns(result.entry, source),
-        )
+    common = {"owner_id": owner and owner.pk, "published": published}
+    rows = [
+        {"song_title": result.title, **_columns(result.entry, source), **common}
         for result in changed
     ]
-    pairs = list(zip(changed, songs, strict=True))
-    with transaction.atomic():
-        Song.objects.bulk_create(
-            song for result, song in pairs if result.outcome is not Outcome.COMPLETED
-        )
-        for result, song in pairs:
-            if result.outcome is Outcome.COMPLETED:
-                song.pk = _complete(song)
-            result.song_id = song.pk
-        Melody.objects.bulk_create(
-            Melody(song_id=song.pk, position=position, **melody._asdict())
-            for result, song in pairs
+    completes = [result.outcome is Outcome.COMPLETED for result in changed]
+    with _taking_turns():
+        _insert(Song, [row for row, done in zip(rows, completes, strict=True) if not done])
+        for row in compress(rows, completes):
+            _complete(row)
+        songs = Song.objects.filter(song_title__in=[result.title for result in changed])
+        ids = dict(songs.values_list("song_title", "pk"))
+        melodies = [
+            {"song_id": ids[result.title], "position": position, **melody._asdict()}
+            for result in changed
             for position, melody in enumerate(result.entry.melodies)
-        )
+        ]
+        _insert(Melody, melodies)
         Revision.advance(Revision.SONGS)
+    for result in changed:
+        result.song_id = ids[result.title]
 
 
-def _columns(entry: Entry, source: Source) -> dict[str, object]:
-    recording = _recording(entry.audio, source) if entry.audio else None
+@contextmanager
+def _taking_turns() -> Iterator[None]:
+    """A transaction, then a pause as long, since SQLite's waiting writers only poll for a gap."""
+    with transaction.atomic():
+        started = time.monotonic()
+        yield
+    time.sleep(time.monotonic() - started)
+
+
+def _insert(model: type[Model], rows: list[dict[str, Any]]) -> None:
+    """Like `bulk_create`, which would hold the write lock while it builds its SQL."""
+    defaults = {
+        field.attname: field.get_db_prep_save(field.get_default(), connection)
+        for field in model._meta.concrete_fields
+        if not field.primary_key
+    }
+    columns = ", ".join(map(connection.ops.quote_name, defaults))
+    marks = ", ".join(["%s"] * len(defaults))
+    sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})"
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, [tuple((defaults | row).values()) for row in rows])
+
+
+def _columns(entry: Entry, source: Source) -> dict[str, Any]:
+    recording_id = _recording(entry.audio, source).pk if entry.audio else None
     details = {name: getattr(entry, name) for name in DETAILS}
-    return {"filename": entry.filename, "recording": recording, **details}
+    return {"filename": entry.filename, "recording_id": recording_id, **details}
 
 
-def _complete(given: Song) -> int:
-    """Fill the blanks of the stored song that has this title, and return its id."""
-    song = Song.objects.select_for_update().get(song_title=given.song_title)
+def _complete(row: dict[str, Any]) -> None:
+    """Fill the blanks of the stored song that has this title."""
+    song = Song.objects.select_for_update().get(song_title=row["song_title"])
     if song.melodies.exists():
         raise IntegrityError("Another import has completed the song.")
-    for name in (*DETAILS, "filename", "recording"):
+    for name in (*DETAILS, "filename", "recording_id"):
         if getattr(song, name) in BLANK:
-            setattr(song, name, getattr(given, name))
-    song.published |= given.published
+            setattr(song, name, row[name])
+    song.published |= row["published"]
     song.save()
-    return song.pk
 
 
 def _recording(audio: AudioFile, source: Source) -> Recording:
