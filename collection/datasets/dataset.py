@@ -3,8 +3,10 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from collection.datasets import voices
 from collection.formats import FormatError
 from collection.models import Participant, Song, Task
 
@@ -28,6 +30,11 @@ COLUMNS = {
     "studies": ("study", "title"),
     "study_songs": ("study", "song_title"),
     "answers": ("user_id", "position", "question", "answer"),
+    "voice_takes": (
+        *("task_id", "recording", "onsets", "durations", "pitches"),
+        *voices.REQUIRED,
+        *voices.OPTIONAL,
+    ),
 }
 # Table: the side table that has one row for each of its rows, and the column that it joins.
 DETAILS = {
@@ -50,8 +57,8 @@ class Record(NamedTuple):
 
 
 class Dataset:
-    def __init__(self, database: sqlite3.Connection, *, from_csv: bool) -> None:
-        self.from_csv = from_csv
+    def __init__(self, database: sqlite3.Connection, folder: Path, *, from_csv: bool) -> None:
+        self.folder, self.from_csv = folder, from_csv
         self._database = database
         database.text_factory = lambda text: text.decode(errors="replace")
         self._columns = {name: self._columns_of(name) for name in COLUMNS}

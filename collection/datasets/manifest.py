@@ -29,6 +29,8 @@ def checked_manifest(paths: list[Path]) -> Manifest | None:
     if form not in ("csv", "sqlite"):
         raise FormatError(f"This is the {form} export. Only csv and sqlite ones can be imported.")
     files = [path.parent / Path(name).name for name in sums if name.endswith((".csv", ".db"))]
+    if not files:
+        raise FormatError(f"{MANIFEST} lists no tables. Delete it to import without it.")
     for file in files:
         if not file.is_file() or _sha256(file) != sums.get(file.name):
             raise FormatError(

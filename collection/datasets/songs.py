@@ -8,18 +8,17 @@ from django.db.models import Q
 
 from collection.datasets.dataset import Dataset, Record
 from collection.datasets.inserting import Inserter, id_of
+from collection.datasets.notes import read_notes
 from collection.datasets.report import Report
 from collection.datasets.studies import Studies
 from collection.formats import FormatError
-from collection.formats.notes import Notes
 from collection.formats.song_list import OTHER_SECTION, SECTIONS, parse_time
 from collection.legacy.placeholders import titles
 from collection.legacy.records import read_title
-from collection.legacy.values import Fields, Remarks, number_list, read_columns
+from collection.legacy.values import Remarks, read_columns
 from collection.models import Melody, Revision, Song, Study
 
 DESCRIPTION = ("filename", "artist", "year", "start_time", "end_time", "song_section")
-MAX_SECONDS = 24 * 3600
 RAILS_DATE = re.compile(r"\A2000-01-01[ T]")  # Rails stores a time of day with this date.
 
 
@@ -139,28 +138,12 @@ def _melody(record: Record) -> Melody:
     remarks = Remarks()
     columns = read_columns(Melody, ("position", "label", "in_use"), record.fields, remarks)
     try:
-        notes = _notes(record.fields)
+        notes = read_notes(record.fields)
     except ValueError as error:
         raise FormatError(f"{record}: {error}") from error
-    if remarks:
-        raise FormatError(f"{record}: {remarks}")
+    if remarks or notes is None:
+        raise FormatError(f"{record}: {remarks or 'It has no onsets.'}")
     return Melody(packed_notes=notes.to_bytes(), **columns)
-
-
-def _notes(fields: Fields) -> Notes:
-    onsets, durations, pitches = (
-        [-1.0 if value is None else value for value in number_list(fields.get(name))]
-        for name in ("onsets", "durations", "pitches")
-    )
-    if not onsets or onsets != sorted(onsets):
-        raise ValueError("The onsets are missing or out of order.")
-    if {len(durations), len(pitches)} not in ({0}, {len(onsets)}):
-        raise ValueError("There must be one duration and one pitch for each onset, or none.")
-    if min(onsets + durations + pitches) < 0 or max(onsets + durations) > MAX_SECONDS:
-        raise ValueError("A time or a pitch is out of range.")
-    if max(pitches, default=0) > 127:
-        raise ValueError("A pitch is not a MIDI note number.")
-    return Notes.of(onsets, durations or None, pitches or None)
 
 
 def _fill_blanks(stored: Song, given: Song) -> None:

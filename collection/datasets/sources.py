@@ -13,6 +13,7 @@ from collection.datasets.dataset import COLUMNS, THREE_TABLES, Dataset
 from collection.datasets.escape import unescape
 from collection.datasets.manifest import MANIFEST, checked_manifest
 from collection.formats import FormatError
+from collection.formats.audio import SUFFIXES as AUDIO_SUFFIXES
 from collection.formats.files import check_size, read_bytes
 from collection.formats.table import TABLE_SUFFIXES, MissingHeader, parse_table
 
@@ -40,15 +41,15 @@ def open_dataset(path: Path) -> Iterator[Dataset]:
         if path.suffix.lower() == ".zip":
             path = _unpack(path, Path(scratch))
         try:
-            database, from_csv = _from_folder(path) if path.is_dir() else (_open(path), False)
+            database, file = _from_folder(path) if path.is_dir() else (_open(path), path)
             with closing(database):
-                yield Dataset(database, from_csv=from_csv)
+                yield Dataset(database, file.parent, from_csv=file.suffix.lower() in TABLE_SUFFIXES)
         except sqlite3.DatabaseError as error:
             raise FormatError(f"This cannot be read as an SQLite database: {error}.") from error
 
 
 def _unpack(path: Path, folder: Path) -> Path:
-    wanted = (*TABLE_SUFFIXES, *DATABASE_SUFFIXES, "-wal", MANIFEST)
+    wanted = (*TABLE_SUFFIXES, *DATABASE_SUFFIXES, *AUDIO_SUFFIXES, "-wal", MANIFEST)
     try:
         with zipfile.ZipFile(path) as archive:
             members = [
@@ -66,8 +67,8 @@ def _open(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
 
 
-def _from_folder(folder: Path) -> tuple[sqlite3.Connection, bool]:
-    """The tables as a database, and whether they came from CSV files."""
+def _from_folder(folder: Path) -> tuple[sqlite3.Connection, Path]:
+    """The tables as a database, and one of the files that they came from."""
     files = sorted(
         file
         for file in folder.rglob("*")
@@ -75,16 +76,18 @@ def _from_folder(folder: Path) -> tuple[sqlite3.Connection, bool]:
     )
     manifest = checked_manifest([file for file in files if file.name == MANIFEST])
     if manifest and manifest.format == "csv":
-        return _load(_exported_tables(manifest.files)), True
+        return _load(_exported_tables(manifest.files)), manifest.files[0]
     if manifest:
         files = manifest.files
     databases = [file for file in files if file.suffix.lower() in DATABASE_SUFFIXES]
     if len(databases) > 1:
         raise FormatError(f"It holds several databases. Give one of them: {_names(databases)}.")
     if databases:
-        return _open(databases[0]), False
+        return _open(databases[0]), databases[0]
     tables = [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
-    return _load(_foreign_tables(tables)), True
+    if not tables:
+        raise FormatError("It holds neither an SQLite database nor CSV files.")
+    return _load(_foreign_tables(tables)), tables[0]
 
 
 Table = tuple[str, Sequence[str], Iterable[tuple[int, Iterable[str]]]]  # Rows with their numbers.

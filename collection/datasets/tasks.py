@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC
 from itertools import islice
-from typing import IO
+from typing import IO, NamedTuple
 
 from django.db import transaction
 from django.utils.dateparse import parse_datetime
@@ -19,17 +19,22 @@ from collection.datasets.inserting import Inserter, id_of
 from collection.datasets.report import Report
 from collection.datasets.songs import Songs
 from collection.datasets.users import Users
+from collection.datasets.voices import Voice, read_voice
 from collection.legacy.placeholders import read_user_id
 from collection.legacy.records import kept_aside, read_task
 from collection.legacy.values import Remarks, read_columns
-from collection.models import RefusedUpload, Task
+from collection.models import RefusedUpload, Task, VoiceTake
 from collection.tasks.flags import FLAGS, add_flag
 from collection.tasks.validation import TaskInput
 
 BATCH = 500
 
-# A user's id, their task if it could be read, and its record if that is to be kept aside.
-Checked = tuple[str, Task | None, tuple[Record, Remarks] | None]
+
+class Checked(NamedTuple):
+    user_id: str
+    task: Task | None  # None if it could not be read.
+    voice: Voice | None
+    remarked: tuple[Record, Remarks] | None  # To be kept aside.
 
 
 class Tasks:
@@ -42,6 +47,7 @@ class Tasks:
         self._spool, self._batches = spool, 0
         self._rhythms: set[int] = set()
         self._alike: Counter[str] = Counter()
+        self._sung = {r.fields["task_id"]: r.fields for r in dataset.records("voice_takes")}
         self._rules = TaskInput().fields
 
     def check(self, records: Iterable[Record]) -> None:
@@ -56,25 +62,32 @@ class Tasks:
         self._spool.seek(0)
         for _ in range(self._batches):
             batch: list[Checked] = pickle.load(self._spool)
-            tasks, aside = [], []
-            for user_id, task, remarked in batch:
-                participant = self._users.by_id[user_id]
-                if task:
-                    task.user, task.study_id = participant, participant.study_id
-                    tasks.append(task)
-                if remarked:
-                    record, remarks = remarked
-                    aside.append(
-                        kept_aside(participant, record.table, record.as_it_came(), remarks)
-                    )
-            with transaction.atomic():
-                new = _not_yet_stored(tasks)
-                inserter.insert(new)
-                RefusedUpload.objects.bulk_create(aside, ignore_conflicts=True)
-            self._report.new["tasks"] += len(new)
-            self._report.already_here["tasks"] += len(tasks) - len(new)
-            self._report.kept_aside += len(aside)
+            self._save(batch, inserter)
             yield len(batch)
+
+    def _save(self, batch: list[Checked], inserter: Inserter) -> None:
+        tasks, aside = [], []
+        for user_id, task, voice, remarked in batch:
+            participant = self._users.by_id[user_id]
+            if task:
+                task.user, task.study_id = participant, participant.study_id
+                tasks.append((task, voice))
+            if remarked:
+                record, remarks = remarked
+                aside.append(kept_aside(participant, record.table, record.as_it_came(), remarks))
+        new = _not_yet_stored(tasks)
+        sung = [(task, voice) for task, voice in new if voice]
+        for _, voice in sung:
+            voice.store_recording()
+        with transaction.atomic():
+            inserter.insert([task for task, _ in new])
+            for task, voice in sung:
+                voice.take.task = task
+            VoiceTake.objects.bulk_create(voice.take for _, voice in sung)
+            RefusedUpload.objects.bulk_create(aside, ignore_conflicts=True)
+        self._report.new["tasks"] += len(new)
+        self._report.already_here["tasks"] += len(tasks) - len(new)
+        self._report.kept_aside += len(aside)
 
     def _check(self, record: Record) -> Checked | None:
         remarks, fields, is_rails = Remarks(), record.fields, self._dataset.is_rails
@@ -85,6 +98,10 @@ class Tasks:
         if not is_rails:
             fields = fields | {"tap_data": fields["tap_data"] or ""}  # NULL is a skip here.
         task = read_task(participant, fields, remarks, from_app=is_rails)
+        voice = None
+        if task and (sung := self._sung.get(fields.get("id"))):
+            task.sung, voice = True, read_voice(sung, self._dataset.folder, remarks)
+            task = task if voice else None
         if task:
             # The Rails server stored each replay again. Elsewhere, every row counts.
             if not is_rails and not fields.get("upload_id"):
@@ -94,7 +111,7 @@ class Tasks:
             self._flag_copy(task, participant.study.slug)
             self._restore_details(task, record, remarks)
         self._report.review(record, remarks)
-        return participant.user_id, task, (record, remarks) if remarks else None
+        return Checked(participant.user_id, task, voice, (record, remarks) if remarks else None)
 
     def _flag_copy(self, task: Task, study: str) -> None:
         if task.rhythm_digest is not None:
@@ -124,17 +141,17 @@ class Tasks:
                 task.received_at = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _not_yet_stored(tasks: list[Task]) -> list[Task]:
+def _not_yet_stored(tasks: list[tuple[Task, Voice | None]]) -> list[tuple[Task, Voice | None]]:
     """An upload id that belongs to another participant is swapped for one derived from it."""
-    ids = [upload_id for task in tasks for upload_id in (task.upload_id, _spare_id(task))]
+    ids = [upload_id for task, _ in tasks for upload_id in (task.upload_id, _spare_id(task))]
     holders = dict(Task.objects.filter(upload_id__in=ids).values_list("upload_id", "user_id"))
     new = []
-    for task in tasks:
+    for task, voice in tasks:
         if holders.get(task.upload_id, task.user_id) != task.user_id:
             task.upload_id = _spare_id(task)
         if task.upload_id not in holders:
             holders[task.upload_id] = task.user_id
-            new.append(task)
+            new.append((task, voice))
     return new
 
 

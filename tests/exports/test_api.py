@@ -48,7 +48,8 @@ def test_a_real_server_streams_the_same_files_as_the_command(server, owner, task
         assert response.headers["Content-Disposition"] == 'attachment; filename="pilot-onset.zip"'
         archive = zipfile.ZipFile(io.BytesIO(response.read()))
     folder = export("--study", "pilot", "--format", "onset")
-    names = set(archive.namelist()) - {"manifest.json"}
+    # The server may score the take between the two exports.
+    names = set(archive.namelist()) - {"manifest.json", "checksums.sha256", "scores.csv"}
     assert f"queries/{task.song_title}/{task.pk}.y_onset" in names
     assert all(archive.read(name) == (folder / name).read_bytes() for name in names)
 

@@ -10,7 +10,7 @@ from tests.factories import make_participant, make_song, make_study, make_task
 pytestmark = pytest.mark.django_db
 
 RECRUITER_ID = "5f1e0c0ffee0c0ffee0c0ffe"
-SEARCHABLE = [name for name in FORMATS if name not in ("payments", "excel")]
+SEARCHABLE = [name for name in FORMATS if name not in ("payments", "excel", "voice")]
 
 
 @pytest.fixture

@@ -38,6 +38,7 @@ class Export:
             "exported_at": None if selection.release else timezone.now().isoformat(),
             "counts": self._counts,
             "left_out": {},
+            "missing_files": selection.missing_files,
             "sha256": self._sums,
         }
 

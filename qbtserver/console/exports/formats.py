@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
+from qbtserver.console.exports.corpora import corpus, sung, tapped
 from qbtserver.console.exports.files import File
-from qbtserver.console.exports.onsets import onset_tree
 from qbtserver.console.exports.schema import RESEARCH_TABLES
 from qbtserver.console.exports.schema.derived import SCORES, TAPS
-from qbtserver.console.exports.schema.paper import SONGS, USERS
+from qbtserver.console.exports.schema.paper import SONGS, TASKS, USERS
 from qbtserver.console.exports.schema.sessions import PAYMENTS
+from qbtserver.console.exports.schema.voice import VOICE_TAKES
 from qbtserver.console.exports.selection import Selection
 from qbtserver.console.exports.tables import Table
 from qbtserver.console.exports.writers import csv_files, excel_file, sqlite_file
@@ -30,8 +32,13 @@ as `qbt import_dataset` does. Numbers and lists of numbers are never escaped."""
 ONSET_NOTE = """\
 `queries/TITLE/ID.onset` holds the presses of the task with that `id`, in milliseconds from the
 first. Beside it are the releases on the same clock (`.off_onset`) and the positions of the presses
-in pixels (`.x_onset`, `.y_onset`), with `nan` for a missing value. A skipped task has no files.
+in pixels (`.x_onset`, `.y_onset`), with `nan` for a missing value. A skipped task has no files."""
 
+VOICE_NOTE = """\
+`recordings/ID.*` is the original recording of the task with that `id`, and `transcriptions/ID.mid`
+holds the notes heard in it. `voice_takes.csv` gives its method and articulation."""
+
+CORPUS_NOTE = """\
 `songs/` holds each song's likeliest melody, and `queries.list` pairs each query with it, leaving
 out those whose song has none. A title is changed where a file system would refuse or confuse it.
 
@@ -52,10 +59,7 @@ class Format:
     tables: tuple[Table, ...]
     notes: tuple[str, ...] = (CSV_NOTE,)
     owners_only: bool = False
-
-    @property
-    def releasable(self) -> bool:
-        return any(table.releasable for table in self.tables)
+    releasable: bool = True
 
 
 FORMATS = {
@@ -88,9 +92,18 @@ FORMATS = {
             "onset",
             ".onset files",
             "A file for each take, as MIREX uses, with the ground truth and a query list.",
-            onset_tree,
+            partial(corpus, tapped),
             (SONGS, USERS, SCORES),
-            notes=(ONSET_NOTE, CSV_NOTE),
+            notes=(ONSET_NOTE, CORPUS_NOTE, CSV_NOTE),
+        ),
+        Format(
+            "voice",
+            "Voice corpus",
+            "Sung takes with their transcriptions, the ground truth and a query list.",
+            partial(corpus, sung),
+            (SONGS, USERS, TASKS, VOICE_TAKES, SCORES),
+            notes=(VOICE_NOTE, CORPUS_NOTE, CSV_NOTE),
+            releasable=False,
         ),
         Format(
             "taps",
@@ -113,6 +126,7 @@ FORMATS = {
             csv_files,
             (PAYMENTS,),
             owners_only=True,
+            releasable=False,
         ),
     )
 }

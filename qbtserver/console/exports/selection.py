@@ -4,10 +4,11 @@ import hashlib
 import secrets
 import uuid
 from dataclasses import dataclass, field
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from collection.models import Participant, Song, Study, Task
+from collection.models import Participant, Song, Study, Task, VoiceTake
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Selection:
     study: Study | None = None
     release: bool = False
     everything: bool = False
+    missing_files: list[str] = field(default_factory=list, init=False)
     # Never stored, so nobody can trace a release's ids back or link two releases by them.
     _key: bytes = field(default_factory=secrets.token_bytes, init=False, repr=False)
 
@@ -49,6 +51,7 @@ class Selection:
         tasks = Task.objects.all() if self.everything else Task.objects.in_results()
         if self.release:
             tasks = tasks.filter(user__may_publish=True, preview=False)
+            tasks = tasks.exclude(pk__in=_with_typed_titles())
         return tasks.filter(self._in_study())
 
     def left_out(self) -> dict[str, int]:
@@ -69,3 +72,10 @@ class Selection:
 
     def _in_study(self) -> Q:
         return Q(study=self.study) if self.study else Q()
+
+
+def _with_typed_titles() -> QuerySet[VoiceTake, Any]:
+    """A song of the singer's own choice that the server does not know is named in free text."""
+    chosen = VoiceTake.objects.filter(part=VoiceTake.Part.OWN_CHOICE, task__song__published=False)
+    in_study = chosen.filter(task__song__studies=F("task__study"))
+    return chosen.exclude(pk__in=in_study.values("pk")).values("task")

@@ -1,6 +1,6 @@
 """Every exported table, as data. The writers and the codebook all read these descriptions."""
 
-from qbtserver.console.exports.schema import derived, details, paper, sessions
+from qbtserver.console.exports.schema import derived, details, paper, sessions, voice
 
 RESEARCH_TABLES = (
     paper.SONGS,
@@ -19,4 +19,6 @@ RESEARCH_TABLES = (
     sessions.CONSENTS,
     sessions.DESIGNS,
     sessions.KEPT_ASIDE,
+    voice.VOICE_TAKES,
+    voice.DECLINES,
 )

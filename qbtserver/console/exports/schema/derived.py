@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import count, repeat
 
+from django.db.models import Q
+
 from collection.models import Task
 from qbtserver.console.exports.schema.paper import SONG_TITLE, TASK_ID, USER_ID, WITH_MUSIC
 from qbtserver.console.exports.selection import Selection
@@ -17,7 +19,7 @@ SCORES = Table(
     "scores",
     "Where the right song came when each take was ranked against its study's songs. "
     "A take that the server has not scored yet has no `candidates`.",
-    lambda selection: selection.tasks().filter(tap_count__gt=0),
+    lambda selection: selection.tasks().filter(Q(tap_count__gt=0) | Q(sung=True)),
     (
         TASK_ID,
         USER_ID,

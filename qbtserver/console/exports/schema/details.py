@@ -46,6 +46,7 @@ TASK_DETAILS = Table(
         Column("upload_id", Kind.TEXT, "The task's id in the API.", release=InRelease.EMPTIED),
         Column("received_at", Kind.TIME, "When it arrived.", release=InRelease.EMPTIED),
         Column("tap_count", Kind.INTEGER, "The number of presses."),
+        Column("sung", Kind.FLAG, "It has a row in `voice_takes` in place of taps."),
         Column("preview", Kind.FLAG, "By an experimenter trying the study."),
         Column("excluded", Kind.FLAG, "Left out of the results by an experimenter."),
         Column("cue", Kind.TEXT, "What stood for the song: its `lyrics` or its `title`."),
@@ -65,9 +66,12 @@ def melodies(selection: Selection) -> Iterator[Row]:
     rows = Melody.objects.filter(song__in=selection.songs()).order_by("song", "position", "pk")
     columns = ("song__song_title", "position", "label", "in_use", "packed_notes")
     for *about, packed in rows.values_list(*columns).iterator(BATCH):
-        notes = Notes.from_bytes(packed)
-        lists = (notes.onsets, notes.durations, notes.pitches)
-        yield *about, *(None if each is None else join_numbers(each.tolist()) for each in lists)
+        yield *about, *note_lists(Notes.from_bytes(packed))
+
+
+def note_lists(notes: Notes | None) -> list[str | None]:
+    lists = (notes.onsets, notes.durations, notes.pitches) if notes else (None, None, None)
+    return [None if each is None else join_numbers(each.tolist()) for each in lists]
 
 
 MELODIES = Table(

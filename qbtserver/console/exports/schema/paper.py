@@ -55,7 +55,7 @@ WITH_MUSIC = Column(
 
 TASKS = Table(
     "tasks",
-    "A row for each time that someone was asked to tap a song. A skipped task has no taps.",
+    "A row for each time that someone was asked for a song. A skipped or sung task has no taps.",
     Selection.tasks,
     (
         Column("id", Kind.INTEGER, "The row's number, which side tables call `task_id`."),

@@ -45,7 +45,10 @@ class Command(BaseCommand):
 
     def report(self, export: Export) -> None:
         for name, count in export.manifest["counts"].items():
-            self.stdout.write(f"{count:>12,} {name}")
+            if count or name == "tasks":
+                self.stdout.write(f"{count:>12,} {name}")
+        for path in export.manifest["missing_files"]:
+            self.stderr.write(f"{path} is not in the server's storage, so is left out.")
         left_out, selection = export.manifest["left_out"], export.selection
         if any(left_out.values()):
             why = (
