@@ -73,7 +73,7 @@ def simulated(melodies: Sequence[Melody], seed: int = 0) -> list[Query]:
         played = []
         for pitch in pitches[start : start + PASSAGE_NOTES]:
             wrong = pitch + random.choice([-2, -1, 1, 2])
-            slips = ([wrong], [], [wrong, pitch])
+            slips: list[list[float]] = [[wrong], [], [wrong, pitch]]
             played += slips[random.integers(3)] if random.random() < SLIP_CHANCE else [pitch]
         queries.append(Query(Notes(played), song))
     return queries

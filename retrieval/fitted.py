@@ -46,10 +46,10 @@ def fit_model(
 def fitted_matcher(query_type: type, path: Path) -> Matcher:
     """The default matcher for this kind of query, with the model that `fit_model` wrote."""
     family = FAMILIES[query_type]
+    if not path.is_file():
+        raise EngineError(f"There is no model file {path}.")
     try:
         model = resolve_name(family.model).load(path)
-    except OSError as error:
-        raise EngineError(f"The model {path} cannot be read: {error.strerror}.") from error
     except (ValueError, TypeError, KeyError) as error:
         kind = query_type.__name__.lower()
         raise EngineError(f"{path} is not a {kind} model from `qbt fit`.") from error

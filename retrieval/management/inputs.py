@@ -11,12 +11,13 @@ from django.core.management.base import BaseCommand, CommandError
 
 from collection.database import prepare_database
 from collection.formats import FormatError
-from collection.formats.audio import AudioUnavailable
+from collection.formats.audio import AudioUnavailable, audio_available
 from collection.models import Song, Study, Task
 from retrieval.corpus import load_corpus
 from retrieval.engine import Catalogue, EngineError, Matcher
 from retrieval.engine.evaluation import Query
 from retrieval.fitted import fitted_matcher
+from retrieval.listening import listen
 from retrieval.matchers import taps_of
 from retrieval.scoring import CandidateCache
 from retrieval.search.queries import MODES, load_query
@@ -70,13 +71,18 @@ class ExamplesCommand(QueryCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--study", metavar="SLUG", help="Use one study's stored tasks.")
+        parser.add_argument(
+            "--sung", action="store_true", help="Use the sung tasks, not the tapped."
+        )
 
     def load_examples(self, options: dict[str, Any]) -> Examples:
         songs, queries, study = options["songs"], options["queries"], options["study"]
         if not songs and not queries:
-            return _stored_examples(study)
-        if not (songs and queries) or study:
-            raise CommandError("Give both --songs and --queries, or neither, and --study alone.")
+            return _stored_examples(study, sung=options["sung"])
+        if not (songs and queries):
+            raise CommandError("Give both --songs and --queries, or neither for the stored tasks.")
+        if study or options["sung"]:
+            raise CommandError("--study and --sung choose stored tasks, so leave out --songs.")
         corpus = load_corpus(songs, queries, load_query=partial(load_query, mode=options["mode"]))
         if not corpus.queries:
             raise CommandError(f"{queries} lists no queries.")
@@ -88,14 +94,18 @@ class ExamplesCommand(QueryCommand):
 def chosen_matcher(query: object, choice: str | None) -> Matcher:
     """`choice` is a matcher's name, or the path of a model that `qbt fit` wrote."""
     if choice and Path(choice).suffix.lower() == ".json":
-        return fitted_matcher(type(query), Path(choice))
+        query_type: type = type(query)
+        return fitted_matcher(query_type, Path(choice))
     return matcher_for(query, choice)
 
 
-def _stored_examples(slug: str | None) -> Examples:
+def _stored_examples(slug: str | None, *, sung: bool) -> Examples:
     """Each task is ranked among its study's songs, as it is when it is scored."""
+    if sung and not audio_available():
+        raise AudioUnavailable
     prepare_database()
-    tasks = Task.objects.in_results().filter(tap_count__gt=0).order_by("pk")
+    tasks = Task.objects.in_results().select_related("voice").order_by("pk")
+    tasks = tasks.filter(voice__isnull=False) if sung else tasks.filter(tap_count__gt=0)
     if slug is not None:
         if not Study.objects.filter(slug=slug).exists():
             raise CommandError(f"There is no study {slug!r}.")
@@ -107,10 +117,13 @@ def _stored_examples(slug: str | None) -> Examples:
         candidates = cache.for_task(task.study_id, task.song_title)
         song = candidates.song_ids[task.song_title]
         if song in candidates.catalogue.songs:
-            groups[candidates.catalogue].append(Query(taps_of(task), song, task.upload_id))
+            content = listen(task.voice) if sung else taps_of(task)
+            if content is None:
+                raise CommandError(f"The recording of task {task.pk} cannot be read.")
+            groups[candidates.catalogue].append(Query(content, song, task.upload_id))
     if not groups:
         raise CommandError(
-            "No stored task has both taps and a ground truth. "
+            f"No stored task was {'sung' if sung else 'tapped'} and has a ground truth. "
             "For a corpus in folders, give --songs and --queries."
         )
     return Examples(list(groups.items()), _stored_song)

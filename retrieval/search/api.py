@@ -88,7 +88,7 @@ class AudioSearchView(PublicSearchView):
         """Find published songs from a recording of singing or of taps. It is not kept."""
         if not audio_available():
             raise AudioNotInstalled
-        request.upload_handlers[:] = [KeepInMemory()]
+        request._request.upload_handlers = [KeepInMemory()]
         with slots.take():
             options = self.form.run_validation(request.data)
             try:

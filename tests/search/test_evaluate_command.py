@@ -1,10 +1,13 @@
 import json
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.management import CommandError
 
+from collection.models import VoiceTake
 from tests.factories import make_participant, make_study, make_task
 from tests.search.commands import qbt
+from tests.search.sounds import RATE, hummed
 
 
 def report(*options):
@@ -57,12 +60,28 @@ def test_stored_tasks_count_unless_skipped_or_excluded():
     assert (found["queries"], found["songs"], found["matchers"]["align"]["mrr"]) == (2, 3, 1)
 
 
+@pytest.mark.django_db
+def test_sung_tasks_are_evaluated_on_request():
+    study = make_study()
+    song = study.songs.first()
+    VoiceTake.objects.create(
+        task=make_task(make_participant(study), song, tap_data=[]),
+        file=ContentFile(hummed(song.ground_truth().notes), "take.wav"),
+        sample_rate=RATE,
+        seconds=8,
+    )
+
+    assert report("--sung")["matchers"]["hum"]["mrr"] == 1
+    with pytest.raises(CommandError, match="No stored task was tapped"):
+        report()
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         (["--matcher", "psychic"], "Choose from align"),
         (["--matcher", "hum"], "takes a hum query"),
-        (["--matcher", "absent.json"], "cannot be read"),
+        (["--matcher", "absent.json"], "no model file"),
         (["--pair", "tune 1", "tune 9"], "tune 9"),
         (["--study", "pilot"], "--study"),
     ],

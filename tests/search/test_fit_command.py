@@ -9,7 +9,7 @@ from tests.search.commands import qbt
 
 
 def test_a_fitted_model_can_be_evaluated_and_served(folders, tmp_path, settings):
-    options, model = folders(songs=10, takes=10), tmp_path / "lab.json"
+    options, model = folders(takes=4), tmp_path / "lab.json"
 
     assert f"QBT_TAP_MODEL={model}" in qbt("fit", model, *options)
 
@@ -20,7 +20,7 @@ def test_a_fitted_model_can_be_evaluated_and_served(folders, tmp_path, settings)
 
 
 def test_too_few_queries_are_refused(folders, tmp_path):
-    with pytest.raises(CommandError, match="there are 12 of 6"):
+    with pytest.raises(CommandError, match="There are 12, of 6"):
         qbt("fit", tmp_path / "lab.json", *folders())
 
     assert not (tmp_path / "lab.json").exists()

@@ -7,10 +7,6 @@ from django.core.management.base import CommandError
 from retrieval.fitted import FAMILIES, fit_model
 from retrieval.management.inputs import ExamplesCommand
 
-# With less, a model learns the quirks of a few takes and finds songs worse than the default does.
-FEWEST_QUERIES = 100
-FEWEST_SONGS = 5
-
 
 class Command(ExamplesCommand):
     help = "Learn how people err, from a corpus in folders or from the stored tasks."
@@ -27,11 +23,6 @@ class Command(ExamplesCommand):
         examples = self.load_examples(options)
         queries = examples.queries
         songs = len({query.song for query in queries})
-        if len(queries) < FEWEST_QUERIES or songs < FEWEST_SONGS:
-            raise CommandError(
-                f"Fitting needs at least {FEWEST_QUERIES} queries of {FEWEST_SONGS} songs, "
-                f"and there are {len(queries)} of {songs}."
-            )
         self.stdout.write(f"Fitting to {len(queries):,} queries of {songs:,} songs…")
         query_type = type(queries[0].content)
         fit_model(query_type, examples.groups, output)
