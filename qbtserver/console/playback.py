@@ -6,7 +6,10 @@ import numpy as np
 
 from collection.formats.notes import Notes
 from collection.models import Song, Task
-from retrieval.matchers import taps_of
+from retrieval.engine import Catalogue, Hit, Taps
+from retrieval.engine.voice.hum import Hum, hum_of
+from retrieval.engine.voice.matcher import overlay
+from retrieval.matchers import melody_of, taps_of
 from retrieval.scoring import Candidates
 from retrieval.search.service import matcher_for, passage_of
 
@@ -29,20 +32,42 @@ def notes_roll(notes: Notes, label: str) -> Roll:
     return {"melody": melody, "label": label}
 
 
-def take_roll(task: Task) -> Roll:
+def taps_roll(task: Task) -> Roll:
     """The taps over the passage of their song that they match best, or alone if there is none."""
-    catalogue = Candidates(Song.objects.filter(song_title=task.song_title)).catalogue
-    taps = taps_of(task)
-    hits = matcher_for(taps).match(catalogue, taps).top(1) if len(catalogue) else []
-    if not hits:
+    catalogue = _catalogue_of(task)
+    hit = _best_hit(catalogue, taps_of(task))
+    if hit is None:
         return notes_roll(taps_as_notes(task), "The taps")
-    heights = task.tap_y_data or [None] * task.tap_count
-    return {
-        "melody": passage_of(catalogue, hits[0]),
-        "take": {"tap_data": task.tap_data, "tap_y_data": heights},
-        "label": "The taps over the ground truth",
-        "seconds": [hits[0].start_s, hits[0].end_s],
+    take = {"tap_data": task.tap_data, "tap_y_data": task.tap_y_data or [None] * task.tap_count}
+    return _passage_roll(catalogue, hit, "The taps over the ground truth") | {"take": take}
+
+
+def transcription_roll(task: Task, notes: Notes) -> Roll:
+    """The same for the notes of a sung take."""
+    catalogue = _catalogue_of(task)
+    sung = hum_of(melody_of(notes))
+    hit = _best_hit(catalogue, sung)
+    if hit is None:
+        return notes_roll(notes, "The transcription")
+    moved = overlay(catalogue.melody(catalogue.keys.tolist().index(hit.key)), sung)
+    track = {"pitch": moved.pitch.round(2).tolist(), "hop": moved.hop}
+    return _passage_roll(catalogue, hit, "The transcription over the ground truth") | {
+        "track": track
     }
+
+
+def _catalogue_of(task: Task) -> Catalogue:
+    return Candidates(Song.objects.filter(song_title=task.song_title)).catalogue
+
+
+def _best_hit(catalogue: Catalogue, query: Taps | Hum) -> Hit | None:
+    hits = matcher_for(query).match(catalogue, query).top(1) if len(catalogue) else []
+    return hits[0] if hits else None
+
+
+def _passage_roll(catalogue: Catalogue, hit: Hit, label: str) -> Roll:
+    passage = passage_of(catalogue, hit)
+    return {"melody": passage, "label": label, "seconds": [hit.start_s, hit.end_s]}
 
 
 def taps_as_notes(task: Task) -> Notes:

@@ -11,6 +11,9 @@ from collection.studies.steps import STAGE_LABELS, STEP_LABELS
 from collection.studies.watching import enrolments_of, flag_counts
 from collection.tasks.flags import FLAGS
 
+# A task that was tapped or sung, and so not skipped.
+PERFORMED = Q(tap_count__gt=0) | Q(sung=True)
+
 
 class Tally(NamedTuple):
     name: str
@@ -59,8 +62,8 @@ class Progress:
     @cached_property
     def takes(self) -> dict[str, int]:
         return self._study.tasks.in_results().aggregate(
-            made=Count("pk", filter=Q(tap_count__gt=0)),
-            skipped=Count("pk", filter=Q(tap_count=0)),
+            made=Count("pk", filter=PERFORMED),
+            skipped=Count("pk", filter=~PERFORMED),
             ranked=Count("score__rank"),
             first=Count("pk", filter=Q(score__rank=1)),
         )

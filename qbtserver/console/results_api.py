@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 from collection.api.authentication import IsParticipant
 from collection.api.errors import ErrorSerializer
 from collection.models import Enrolment, Task
+from qbtserver.console.progress import PERFORMED
 
 
 class SongResultSerializer(serializers.Serializer[Any]):
@@ -38,7 +39,7 @@ class ResultsView(APIView):
         if enrolment.outcome != Enrolment.Outcome.COMPLETED:
             raise PermissionDenied("Results are shown once the session is finished.")
 
-        takes = Task.objects.filter(user=enrolment.participant, tap_count__gt=0).order_by("pk")
+        takes = Task.objects.filter(PERFORMED, user=enrolment.participant).order_by("pk")
         pending = 0
         recognised: dict[str, bool] = {}
         for title, score, rank in takes.values_list("song", "score", "score__rank"):

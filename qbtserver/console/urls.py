@@ -11,6 +11,7 @@ from qbtserver.console.views import (
     surveys,
     takes,
     uploads,
+    voice,
 )
 
 app_name = "console"
@@ -40,6 +41,11 @@ study_patterns = [
     path("takes/<int:pk>/", takes.take, name="take"),
     path("takes/<int:pk>/sound", takes.take_sound, name="take-sound"),
     path("takes/<int:pk>/exclude/", takes.exclude, name="exclude"),
+    path("takes/<int:pk>/recording", voice.recording, name="recording"),
+    path("takes/<int:pk>/transcription/", voice.replace_transcription, name="transcription"),
+    path(
+        "takes/<int:pk>/transcription/sound", voice.transcription_sound, name="transcription-sound"
+    ),
     path("analysis/", analysis.analysis, name="analysis"),
     path("analysis/two-songs/", analysis.pair, name="pair"),
     path("analysis/<int:pk>/<slug:name>.<slug:file_format>", analysis.figure, name="figure"),
@@ -56,6 +62,7 @@ urlpatterns = [
     path("songs/upload/<uuid:key>/", uploads.review, name="review"),
     path("songs/<int:pk>/", songs.song, name="song"),
     path("songs/<int:pk>/sound", songs.song_sound, name="song-sound"),
+    path("songs/<int:pk>/score", songs.score_image, name="score-image"),
     path("songs/<int:pk>/delete/", songs.delete, name="delete-song"),
     path("songs/melodies/<int:pk>/sound", songs.melody_sound, name="melody-sound"),
     path("songs/melodies/<int:pk>/choose/", songs.choose_melody, name="choose-melody"),

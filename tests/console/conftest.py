@@ -1,13 +1,7 @@
 import pytest
-from django.test import Client
 
+from tests.console.pages import signed_in_client
 from tests.factories import make_account, make_study
-
-
-def signed_in_client(account):
-    client = Client()
-    client.force_login(account)
-    return client
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 from qbtserver.console.models import AuditEntry
-from tests.console.conftest import signed_in_client
-from tests.console.pages import url
+from tests.console.pages import signed_in_client, url
 from tests.factories import make_account, make_participant, make_song, make_study, make_task
 
 

@@ -3,22 +3,15 @@ import segno
 
 from collection.formats.notes import Notes
 from collection.models import Participant, Study
-from qbtserver.console.forms.studies import StudyForm
-from tests.console.pages import url
+from tests.console.pages import settings_as_a_browser_sends, url
 from tests.factories import make_participant, make_song, make_study, make_task, random_notes
-
-
-def settings_as_a_browser_sends(study, **changes):
-    values = {field.name: field.value() for field in StudyForm(instance=study)} | changes
-    sent = {name: value for name, value in values.items() if value not in (None, False)}
-    return {name: str(value).replace("\n", "\r\n") for name, value in sent.items()}
 
 
 @pytest.mark.parametrize(
     ("title", "slug"), [("My Study!", "my-study"), ("Pilot", "pilot-2"), ("旋律", "study")]
 )
 def test_a_title_is_enough_to_make_a_draft(console, study, owner, title, slug):
-    response = console.post(url("home"), {"title": title}, follow=True)
+    response = console.post(url("home"), {"title": title, "mode": "taps"}, follow=True)
     made = Study.objects.get(slug=slug)
     assert (made.status, list(made.owners.all())) == ("draft", [owner])
     assert "Add songs" in response.text

@@ -80,7 +80,7 @@ def test_coverage_counts_each_condition(console, study):
     for fields in ({}, {}, {"with_music": 1}, {"tap_data": []}):
         make_task(make_participant(study), song, **fields)
     make_task(make_participant(study, preview=True), song)
-    assert console.get(url("study-songs", study)).context["rows"][0] == (song, (2, 1, 1))
+    assert console.get(url("study-songs", study)).context["rows"][0] == (song, (2, 1, 1, 0))
 
 
 def test_takes_are_filtered_by_song_cue_and_flag(console, study):

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from collection.models import Task
+from collection.models import Song, Study, Task, VoiceTake
+from collection.models.design import Articulation, Method
 from qbtserver.console.analysis.table import NO_VALUE, Table, p_value, percent
 from qbtserver.console.analysis.takes import Takes, training_quartiles
 from retrieval.engine.evaluation import McNemar, estimate, mcnemar_of_counts
@@ -77,6 +78,24 @@ def familiarity_table(takes: Takes) -> Table:
         "Not answered": np.isnan(rating),
     }
     return _split("Accuracy by familiarity", "Familiarity (0–5)", takes, groups)
+
+
+def voice_table(study: Study, song: Song | None) -> Table:
+    tasks = study.tasks.in_results().filter(sung=True, voice__isnull=False)
+    if song is not None:
+        tasks = tasks.filter(song=song)
+    rows = tasks.values_list("score__rank", "voice__method", "voice__articulation", "voice__part")
+    takes = np.fromiter(
+        rows, [("rank", float), ("method", "U10"), ("articulation", "U10"), ("part", "U10")]
+    )
+    choices = {"method": Method, "articulation": Articulation, "part": VoiceTake.Part}
+    groups = {
+        str(label): takes[column] == value
+        for column, options in choices.items()
+        for value, label in options.choices
+        if value in takes[column]
+    }
+    return _split("Accuracy of sung takes", "Method, articulation or part", takes, groups)
 
 
 def _split(

@@ -41,7 +41,7 @@ HELPFULNESS: dict[int, str] = {
 
 
 def participants_table(study: Study, results: Results) -> Table:
-    with_takes = set(np.unique(results.takes["person"]).tolist())
+    with_takes = set(np.union1d(results.takes["person"], results.sung["person"]).tolist())
     everyone = study.participants.values("pk", *QUESTIONS)
     people = [person for person in everyone if person["pk"] in with_takes]
     rows = []

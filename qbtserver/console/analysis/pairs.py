@@ -12,6 +12,7 @@ from collection.models import Song, Study, Task
 from qbtserver.console.analysis.accuracy import MATCHER_LABELS, matchers_table
 from qbtserver.console.analysis.table import Table
 from qbtserver.console.models import PairScore
+from retrieval.matchers import taps_of
 from retrieval.scoring import Candidates, matcher_version, score_task
 
 BATCH = 140
@@ -43,7 +44,7 @@ class PairTest:
         return PairScore.objects.filter(task__in=self._takes, version=self._version)
 
     def _score(self, task: Task) -> PairScore:
-        score = score_task(task, self._candidates)
+        score = score_task(task, taps_of(task), self._candidates)
         ranks = {name: getattr(score, name) for name in RANKS}
         rival = self._rivals[task.song_title]
         return PairScore(task=task, rival=rival, version=self._version, **ranks)

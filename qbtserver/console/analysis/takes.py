@@ -11,13 +11,19 @@ from collection.models import Song, Study, Task
 # A row for each take. Every column is a float, and NaN where the database has no value.
 Takes = NDArray[np.void]
 
+
+def _unconverted(column: str) -> Any:
+    """Making a bool of each row's value would take longer than the query."""
+    return ExpressionWrapper(F(column), Field())
+
+
 _STORED: dict[str, Any] = {
     "person": "user__pk",
     "song": "song__pk",
     "memory": "with_music",
     "taps": "tap_count",
-    # Left as the database gives it: making a bool of each would take longer than the query.
-    "excluded": ExpressionWrapper(F("excluded"), Field()),
+    "excluded": _unconverted("excluded"),
+    "sung": _unconverted("sung"),
     "familiarity": "song_familiarity",
     "helpful": "audio_helpful",
     "training": "user__instrument_training",
@@ -30,7 +36,7 @@ _ROW = np.dtype([(name, np.float64) for name in _STORED])
 
 
 class Results:
-    """The takes that count, and how many tasks were skipped or excluded.
+    """The tapped `takes` and `sung` takes that count, and how many tasks were skipped or excluded.
 
     `recalled` says, for each take, whether its maker tapped that song from long-term memory.
     """
@@ -50,11 +56,12 @@ class Results:
         unrated = np.isnan(tasks["familiarity"])
         tasks["familiarity"][unrated] = ratings[trial[unrated]]
 
-        tapped, excluded = tasks["taps"] > 0, tasks["excluded"] == 1
+        tapped, sung, excluded = tasks["taps"] > 0, tasks["sung"] == 1, tasks["excluded"] == 1
         counted = tapped & ~excluded
         self.takes: Takes = tasks[counted]
         self.recalled = np.isin(trial[counted], trial[long_term & tapped])
-        self.skipped = int((~tapped & ~excluded).sum())
+        self.sung: Takes = tasks[sung & ~excluded]
+        self.skipped = int((~tapped & ~sung & ~excluded).sum())
         self.excluded = int(excluded.sum())
 
 

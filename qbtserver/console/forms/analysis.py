@@ -10,7 +10,9 @@ from qbtserver.console.library import has_ground_truth
 
 def songs_with_takes(study: Study) -> QuerySet[Song]:
     """Including those that have since left the study."""
-    return Song.objects.filter(song_title__in=study.tasks.values("song")).order_by("song_title")
+    return Song.objects.filter(song_title__in=study.tasks.in_results().values("song")).order_by(
+        "song_title"
+    )
 
 
 class SongChoice(forms.Form):

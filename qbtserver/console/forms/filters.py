@@ -6,11 +6,12 @@ from django.db.models import Q, QuerySet
 from collection.models import Enrolment, Participant, Study, Task
 from collection.studies.watching import enrolments_of, find_enrolments
 from collection.tasks.flags import FLAGS
+from qbtserver.console.progress import PERFORMED
 
 TAKE_KINDS = {
-    "": ("In the results", Q(preview=False, excluded=False, tap_count__gt=0)),
+    "": ("In the results", Q(preview=False, excluded=False) & PERFORMED),
     "missed": ("Not ranked first", Q(preview=False, excluded=False, score__rank__gt=1)),
-    "skipped": ("Skipped", Q(preview=False, tap_count=0)),
+    "skipped": ("Skipped", Q(preview=False) & ~PERFORMED),
     "excluded": ("Excluded", Q(excluded=True)),
     "previews": ("Previews", Q(preview=True)),
     "all": ("All but previews", Q(preview=False)),

@@ -1,12 +1,17 @@
+import uuid
 from typing import Any
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from collection.models import Song
 from qbtserver.console.forms.fields import LinesField
+
+MAX_IMAGE_BYTES = 5 * 2**20
+IMAGE_SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "MPO": ".jpg"}  # A phone's JPEG may be an MPO.
 
 
 class SongSearch(forms.Form):
@@ -44,6 +49,13 @@ class SongSelection(forms.Form):
 
 
 class SongForm(forms.ModelForm):  # type: ignore[type-arg]
+    image = forms.ImageField(
+        label="Score image",
+        required=False,
+        help_text="PNG or JPEG, up to 5 MB. A voice study shows it in place of the piano roll.",
+    )
+    remove_image = forms.BooleanField(label="Remove the score image", required=False)
+
     class Meta:
         model = Song
         fields = (
@@ -64,6 +76,23 @@ class SongForm(forms.ModelForm):  # type: ignore[type-arg]
         }
         widgets = {"lyrics": forms.Textarea({"rows": 4})}
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.score_image:
+            del self.fields["remove_image"]
+
+    def clean_image(self) -> UploadedFile | None:
+        if file := self.cleaned_data["image"]:
+            if file.image.format not in IMAGE_SUFFIXES:
+                raise forms.ValidationError(
+                    f"This is a {file.image.format} image, not PNG or JPEG."
+                )
+            if file.size > MAX_IMAGE_BYTES:
+                raise forms.ValidationError("The image is larger than the limit of 5 MB.")
+            # The suffix decides the type that it is served as.
+            file.name = f"{uuid.uuid4()}{IMAGE_SUFFIXES[file.image.format]}"
+        return file
+
     def clean(self) -> dict[str, Any] | None:
         start, end = self.cleaned_data.get("start_time"), self.cleaned_data.get("end_time")
         if start is not None and end is not None and end < start:
@@ -75,4 +104,7 @@ class SongForm(forms.ModelForm):  # type: ignore[type-arg]
         if "song_title" in self.changed_data:
             # A fresh row, as tasks are found by the title that is stored.
             Song.objects.get(pk=self.instance.pk).rename(self.cleaned_data["song_title"])
+        # The old file stays in storage, as the record of what earlier participants saw.
+        if self.cleaned_data["image"] or self.cleaned_data.get("remove_image"):
+            self.instance.score_image = self.cleaned_data["image"] or ""
         return super().save(commit)

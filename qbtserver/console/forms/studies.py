@@ -17,8 +17,13 @@ SECTIONS = (
     ("Title and consent", "", ("title", "contact", "consent_text")),
     (
         "Design",
-        "conditions, length, practice",
-        ("conditions", "songs_per_participant", "time_limit_minutes", "practice_trials"),
+        "taps or voice, conditions, length",
+        ("mode", "conditions", "songs_per_participant", "time_limit_minutes", "practice_trials"),
+    ),
+    (
+        "Voice",
+        "methods, articulations, own songs",
+        ("voice_methods", "voice_articulations", "own_songs"),
     ),
     ("Wording", "instructions, extra questions", ("instructions", "extra_questions")),
     ("Recruiting", "Prolific, MTurk, SONA", ("recruiter", *EXITS, "id_parameter")),
@@ -39,6 +44,13 @@ class Section(NamedTuple):
 class NewStudyForm(forms.Form):
     title = forms.CharField(
         max_length=200, help_text="Participants see it. You can change it later."
+    )
+
+    mode = forms.ChoiceField(
+        label="What to collect",
+        choices=Study.Mode.choices,
+        initial=Study.Mode.TAPS,
+        widget=forms.RadioSelect,
     )
 
     def free_slug(self) -> str:
@@ -66,7 +78,8 @@ class StudyForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["legacy_client"] = bool(self.instance.legacy_key)
+        wording = {name: self.instance.as_presented(name) for name in LONG_TEXTS}
+        self.initial = {**self.initial, **wording, "legacy_client": bool(self.instance.legacy_key)}
         self.fields["recruiter"].choices = [  # type: ignore[attr-defined]
             (name, f"{preset.label}. {preset.advice}") for name, preset in PRESETS.items()
         ]
@@ -74,6 +87,13 @@ class StudyForm(forms.ModelForm):  # type: ignore[type-arg]
         if self.instance.enrolments.filter(preview=False).exists():
             self.fields["slug"].disabled = True
             self.fields["slug"].help_text = "Fixed, now that participants have links with it."
+
+    def clean(self) -> dict[str, Any] | None:
+        # Unedited wording stays as it is stored, so that it follows a change of mode.
+        for name in LONG_TEXTS:
+            if self.cleaned_data.get(name) == self.initial[name]:
+                self.cleaned_data[name] = getattr(self.instance, name)
+        return super().clean()
 
     def sections(self) -> Iterator[Section]:
         for heading, summary, names in SECTIONS:

@@ -37,6 +37,8 @@ def analysis(request: Request, study: Study) -> HttpResponse:
         "training": accuracy.training_table(results.takes),
         "familiarity": accuracy.familiarity_table(results.takes),
     }
+    if len(results.sung):
+        tables["voice"] = accuracy.voice_table(study, song)
     if (name := request.GET.get("csv")) in tables:
         return _csv_response(tables[name], f"{study.slug}-{name}.csv")
     context = {
@@ -44,7 +46,7 @@ def analysis(request: Request, study: Study) -> HttpResponse:
         "form": form,
         "results": results,
         "tables": tables,
-        "drawn": song or _most_tapped(results),
+        "drawn": _most_tapped(results),
         "file_formats": list(FIGURE_TYPES),
     }
     return render(request, "console/results/analysis.html", context)

@@ -33,7 +33,7 @@ def participants(request: Request, study: Study) -> HttpResponse:
         Participant.objects.filter(pk__in=list(page))
         .select_related("enrolment")
         .annotate(
-            takes=Count("tasks", filter=Q(tasks__tap_count__gt=0)),
+            takes=Count("tasks", filter=Q(tasks__tap_count__gt=0) | Q(tasks__sung=True)),
             flagged=Count("tasks", filter=Q(tasks__flags__gt="")),
         )
         .order_by("-pk")
@@ -60,6 +60,7 @@ def participant(request: Request, study: Study, pk: int) -> HttpResponse:
         "enrolment": enrolments.filter(participant=person).first(),
         "answers": answers,
         "page": page_of(request, listed(person.tasks.order_by("pk")), TASKS_PER_PAGE),
+        "declines": person.declines.count(),
         "refused": person.refused_uploads.defer("body"),
     }
     return render(request, "console/results/participant.html", context)

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import ProtectedError
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -67,6 +67,12 @@ def song_sound(request: Request, pk: int) -> HttpResponseBase:
     heard = get_object_or_404(Song.objects.visible_to(request.user), pk=pk)
     melody = heard.ground_truth()
     return sound_response(request, heard.recording, melody.notes if melody else None)
+
+
+@signed_in
+def score_image(request: Request, pk: int) -> FileResponse:
+    shown = get_object_or_404(Song.objects.visible_to(request.user).exclude(score_image=""), pk=pk)
+    return FileResponse(shown.score_image.open(), filename=shown.score_image.name)
 
 
 @signed_in

@@ -25,7 +25,8 @@ def study_songs(request: Request, study: Study) -> HttpResponse:
         "study": study,
         "page": page,
         "most": max(
-            (max(each.long_term, each.short_term, 1) for each in covered.values()), default=1
+            (max(each.long_term, each.short_term, each.sung, 1) for each in covered.values()),
+            default=1,
         ),
         "rows": [(song, covered[song.song_title]) for song in page],
         "warnings": song_warnings(study),

@@ -35,7 +35,7 @@ def home(request: Request) -> HttpResponse:
     form = NewStudyForm(posted(request))
     if form.is_valid():
         with transaction.atomic():
-            study = Study.objects.create(title=form.cleaned_data["title"], slug=form.free_slug())
+            study = Study.objects.create(slug=form.free_slug(), **form.cleaned_data)
             study.owners.add(request.user)
         return redirect("console:study", study.slug)
     studies = Study.objects.visible_to(request.user).annotate(

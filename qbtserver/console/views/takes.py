@@ -13,13 +13,16 @@ from collection.studies.sound import sound_response
 from qbtserver.console.access import Request, for_analysts, for_owners
 from qbtserver.console.analysis.answers import HELPFULNESS
 from qbtserver.console.forms.filters import TakeFilter
-from qbtserver.console.playback import take_roll, taps_as_notes
+from qbtserver.console.forms.voice import TranscriptionForm
+from qbtserver.console.playback import taps_as_notes, taps_roll, transcription_roll
 from qbtserver.console.views.common import page_of
 
 
 def listed(tasks: QuerySet[Task]) -> QuerySet[Task]:
     """What console/parts/takes.html shows."""
-    return tasks.defer(*Task.TAP_LISTS).annotate(rank=F("score__rank"), person=F("user__pk"))
+    return tasks.defer(*Task.TAP_LISTS).annotate(
+        rank=F("score__rank"), person=F("user__pk"), method=F("voice__method")
+    )
 
 
 @for_analysts
@@ -33,7 +36,7 @@ def takes(request: Request, study: Study) -> HttpResponse:
 
 @for_analysts
 def take(request: Request, study: Study, pk: int) -> HttpResponse:
-    task = get_object_or_404(study.tasks.select_related("song", "user", "score"), pk=pk)
+    task = get_object_or_404(study.tasks.select_related("song", "user", "score", "voice"), pk=pk)
     theirs = task.user.tasks.values_list("pk", flat=True)
     context = {
         "study": study,
@@ -45,7 +48,11 @@ def take(request: Request, study: Study, pk: int) -> HttpResponse:
         "next": theirs.filter(pk__gt=pk).order_by("pk").first(),
     }
     if task.tap_count:
-        context |= {"roll": take_roll(task), "seconds": np.ptp(np.array(task.tap_data))}
+        context |= {"roll": taps_roll(task), "seconds": np.ptp(np.array(task.tap_data))}
+    elif voice := getattr(task, "voice", None):
+        notes = voice.transcription
+        roll = transcription_roll(task, notes) if notes and notes.seconds else None
+        context |= {"voice": voice, "roll": roll, "form": TranscriptionForm()}
     return render(request, "console/results/take.html", context)
 
 
@@ -53,7 +60,7 @@ def take(request: Request, study: Study, pk: int) -> HttpResponse:
 def take_sound(request: Request, study: Study, pk: int) -> HttpResponseBase:
     task = get_object_or_404(study.tasks, pk=pk)
     if not task.tap_count:
-        raise Http404("This task was skipped.")
+        raise Http404("This task has no taps.")
     return sound_response(request, None, taps_as_notes(task))
 
 
