@@ -1,7 +1,8 @@
 import secrets
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.utils.text import slugify
@@ -11,6 +12,7 @@ from collection.models.recruiting import EXITS, PRESETS
 from qbtserver.console.forms.fields import LinesField
 
 LONG_TEXTS = {"consent_text": 7, "instructions": 8, "extra_questions": 4}  # With their rows.
+TEXT_BOXES = {name: forms.Textarea({"rows": rows}) for name, rows in LONG_TEXTS.items()}
 
 # Heading, what it holds, and its fields. All but the first start folded.
 SECTIONS = (
@@ -29,9 +31,11 @@ SECTIONS = (
     ("Recruiting", "Prolific, MTurk, SONA", ("recruiter", *EXITS, "id_parameter")),
     ("More", "link, results page, the 2013 app", ("slug", "show_results", "legacy_client")),
 )
+FIELDS = [name for _, _, names in SECTIONS for name in names]
 
 
-class Section(NamedTuple):
+@dataclass
+class Section:
     heading: str
     summary: str
     fields: list[forms.BoundField]
@@ -69,11 +73,9 @@ class StudyForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Study
-        fields = [name for *_, names in SECTIONS for name in names]
+        fields = FIELDS
         field_classes = dict.fromkeys(LONG_TEXTS, LinesField)
-        widgets = {name: forms.Textarea({"rows": rows}) for name, rows in LONG_TEXTS.items()} | {
-            "recruiter": forms.RadioSelect()
-        }
+        widgets = {"recruiter": forms.RadioSelect, **TEXT_BOXES}
         labels = {"slug": "Link name"}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
