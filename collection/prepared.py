@@ -79,34 +79,44 @@ def _model_maker(compiler: Any) -> Callable[[list[Any]], Model]:
     return make
 
 
-def insert(row: Model) -> None:
-    """`row.save(force_insert=True)`, without signals."""
-    sql, fields = _insert_statement(type(row))
-    ((row.pk,),) = _write(sql, row, fields)
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+def insert(*rows: Model) -> None:
+    """`bulk_create` for a few rows of one model. One statement, so it stores all or none."""
+    connection, model = connections[DEFAULT_DB_ALIAS], type(rows[0])
+    sql, fields = _insert_statement(model, len(rows))
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [value for row in rows for value in _values(row, fields, connection)])
+        if connection.vendor == "sqlite":
+            keys = [*range(cursor.lastrowid - len(rows) + 1, cursor.lastrowid + 1)]
+        else:
+            keys = [key for (key,) in cursor.fetchall()]
+    for row, key in zip(rows, keys, strict=True):
+        row.pk, row._state.adding, row._state.db = key, False, DEFAULT_DB_ALIAS
 
 
 def update(row: Model, *names: str) -> None:
     """`row.save(update_fields=names)`, without signals."""
+    connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _update_statement(type(row), names)
-    _write(sql, row, fields)
-
-
-def _write(sql: str, row: Model, fields: list[Any]) -> list[Any]:
-    connection, adding = connections[DEFAULT_DB_ALIAS], row._state.adding
-    values = [field.get_db_prep_save(field.pre_save(row, adding), connection) for field in fields]
     with connection.cursor() as cursor:
-        cursor.execute(sql, values)
-        return cursor.fetchall() if cursor.description else []
+        cursor.execute(sql, _values(row, fields, connection))
+
+
+def _values(row: Model, fields: list[Any], connection: Any) -> list[Any]:
+    adding = row._state.adding
+    return [field.get_db_prep_save(field.pre_save(row, adding), connection) for field in fields]
 
 
 @cache
-def _insert_statement(model: type[Model]) -> tuple[str, list[Any]]:
+def _insert_statement(model: type[Model], count: int) -> tuple[str, list[Any]]:
     table, key = model._meta.db_table, model._meta.pk
     fields = [field for field in model._meta.concrete_fields if field is not key]
     columns = ", ".join(f'"{field.column}"' for field in fields)
-    values = ", ".join(["%s"] * len(fields))
-    return f'INSERT INTO "{table}" ({columns}) VALUES ({values}) RETURNING "{key.column}"', fields
+    row = ", ".join(["%s"] * len(fields))
+    sql = f'INSERT INTO "{table}" ({columns}) VALUES {", ".join([f"({row})"] * count)}'
+    # With RETURNING, SQLite would hold its write lock until Python came back for the rows.
+    if connections[DEFAULT_DB_ALIAS].vendor != "sqlite":
+        sql += f' RETURNING "{key.column}"'
+    return sql, fields
 
 
 @cache

@@ -10,8 +10,9 @@ from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict
 from collection.models import Participant, Task
-from collection.prepared import Prepared, insert, update
+from collection.prepared import Prepared, update
 from collection.tasks.flags import add_flag, flags_of, is_copy, rhythm_digest
+from collection.tasks.group_commit import insert_task
 from collection.tasks.validation import RATINGS, RatingInput, TaskInput
 
 # Building a serializer's fields costs more than validating with them, and validating is stateless.
@@ -44,8 +45,7 @@ def store_task(task: Task) -> tuple[Task, bool]:
     if is_copy(task):
         add_flag(task, "copy")
     try:
-        with transaction.atomic():
-            insert(task)
+        insert_task(task)
     except IntegrityError:
         stored = Task.objects.filter(upload_id=task.upload_id).first()
         if stored is None and task.trial:

@@ -22,7 +22,7 @@ from qbtserver.web.middleware import Middleware
 def network_of(request: HttpRequest | Request) -> str:
     """The caller's address, believing only the forwarded entries that our own proxies added."""
     forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
-    hops = [*filter(None, map(str.strip, forwarded)), request.META["REMOTE_ADDR"]]
+    hops = [*filter(None, map(str.strip, forwarded)), request.META.get("REMOTE_ADDR", "")]
     address = hops[max(len(hops) - 1 - settings.PROXIES, 0)]
     try:
         parsed = ipaddress.IPv6Address(address)

@@ -4,6 +4,7 @@ import gc
 import logging
 import resource
 import socket
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -57,6 +58,8 @@ class Server(BaseApplication):
         warm_up()
         connections.close_all()
         gc.freeze()
+        # An upload gives up the interpreter at each query. An export must not keep it long.
+        sys.setswitchinterval(0.001)
         return application
 
     def run(self) -> None:

@@ -17,13 +17,14 @@ from typing import Any
 from django.conf import settings
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
-THREADS = {"uploads": 2, "large bodies": 2, "everything else": 12}
+THREADS = {"takes": 8, "progress": 2, "large bodies": 2, "everything else": 10}
 ARRIVAL_SECONDS = 60
 SILENCE_SECONDS = 30
 LINGER_SECONDS = 10
 MAX_HEAD_BYTES = 2**16
 
-UPLOAD = re.compile(rb"(POST|PUT|PATCH) /(api/v1/(tasks(?!/audio)|users|session)|legacy/)")
+TAKE = re.compile(rb"POST /(api/v1/tasks |legacy/)")
+PROGRESS = re.compile(rb"POST /api/v1/session/|PATCH /api/v1/(tasks|users)/")
 LENGTH = re.compile(rb"\r\ncontent-length:[ \t]*(\d{1,18})", re.IGNORECASE)
 # These wait for an answer before they send their body, or do not say how long it is.
 UNBUFFERED = re.compile(rb"\r\n(expect|transfer-encoding):", re.IGNORECASE)
@@ -41,7 +42,9 @@ def lane_for(received: bytes | bytearray) -> str | None:
         return "large bodies"
     if len(received) < head_end + 4 + length:
         return None
-    return "uploads" if UPLOAD.match(received) else "everything else"
+    if TAKE.match(received):
+        return "takes"
+    return "progress" if PROGRESS.match(received) else "everything else"
 
 
 class Worker(ThreadWorker):

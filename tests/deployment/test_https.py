@@ -58,7 +58,7 @@ def test_plain_http_is_redirected_except_for_the_2013_client(app, caddy):
     assert page.headers["Location"] == "https://localhost/s/demo/"
     base_url = app.qbt("create_study", "old", "--legacy-client").split()[-1]
     assert base_url.startswith("http://localhost/legacy/")
-    url = base_url.replace("http://localhost", caddy.http_url).rstrip("/") + "/songs.json"
+    url = base_url.replace("http://localhost", caddy.http_url).rstrip("/") + "/lyrics.csv"
     assert requests.get(url, allow_redirects=False).status_code == 200
 
 
@@ -69,7 +69,7 @@ def test_the_health_check_reaches_the_app_without_the_proxy(app):
 
 def test_caddy_logs_an_outage_without_the_path_or_the_caller(app, caddy):
     app.stop()
-    assert requests.get(f"{caddy.http_url}/legacy/very-secret/songs.json").status_code == 502
+    assert requests.get(f"{caddy.http_url}/legacy/very-secret/lyrics.csv").status_code == 502
     log = caddy.log.read_text()
     assert "502" in log
     assert "very-secret" not in log
