@@ -1,3 +1,6 @@
+import io
+import wave
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,6 +13,14 @@ from tests.search.sounds import hummed, knocked
 
 TITLE = "Happy Birthday"
 PLAIN_HOST = "lab.test"
+FAKE_MICROPHONE = ("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream")
+
+RECORD_UNTIL_FULL = """async (seconds) => {
+  const recorder = await (await import("/static/shared/recorder.js")).Recorder.open();
+  recorder.start(seconds);
+  await new Promise((resolve) => recorder.addEventListener("full", resolve));
+  return [recorder.settings, [...new Uint8Array(await recorder.stop().arrayBuffer())]];
+}"""
 
 
 @pytest.fixture
@@ -102,8 +113,7 @@ def test_a_lost_connection_is_explained(phone, server, tune):
 def test_a_hum_into_the_microphone_finds_the_song(launch, server, tune, tmp_path):
     (tmp_path / "hum.wav").write_bytes(hummed(tune))
     page = launch(
-        "--use-fake-ui-for-media-stream",
-        "--use-fake-device-for-media-stream",
+        *FAKE_MICROPHONE,
         f"--use-file-for-fake-audio-capture={tmp_path / 'hum.wav'}%noloop",
     )
     page.goto(server.url)
@@ -116,6 +126,19 @@ def test_a_hum_into_the_microphone_finds_the_song(launch, server, tune, tmp_path
 
     expect(best(page)).to_contain_text(TITLE)
     expect(best(page).locator(".roll polyline").first).to_be_attached()
+
+
+def test_the_recorder_writes_unprocessed_wav_up_to_the_length_given(launch, server):
+    page = launch(*FAKE_MICROPHONE)
+    page.goto(server.url)
+
+    settings, recording = page.evaluate(RECORD_UNTIL_FULL, 0.25)
+
+    with wave.open(io.BytesIO(bytes(recording))) as sound:
+        assert sound.getframerate() >= 44_100
+        assert len(sound.readframes(10**6)) == 2 * (sound.getframerate() // 4)
+    for processing in ("echoCancellation", "noiseSuppression", "autoGainControl"):
+        assert settings[processing] is False
 
 
 def test_plain_http_explains_the_microphone_and_still_takes_a_file(launch, server):
