@@ -35,7 +35,7 @@ class Costs(NamedTuple):
     no_attack: float = 1.25
     extra_attack: float = 8.0
     left_out: float = 3.0
-    past_end: float = 1.1
+    past_end: float = 0.3
     start: float = 8.0
     key_inertia: float = 6.0  # The key so far weighs as much as this many frames of a new note.
     tempo_rate: float = 0.1
@@ -84,7 +84,7 @@ def follow(singing: Singing, score: Score, near: int, key: float, costs: Costs) 
     least, end = np.inf, (0, 0)
     for frame in range(1, total + 1):
         for note in range(0 if frame == total else count, count + 1):
-            price = cost[frame, note] + costs.past_end * (total - frame)
+            price = cost[frame, note] + costs.past_end * (total - frame) * (3 - 2 * frame / total)
             if price < least:
                 least, end = price, (frame, note)
     return _trace(state, end[0], end[1], first, least)

@@ -49,12 +49,12 @@ class Hum:
     def seconds(self) -> float:
         return len(self.pitch) * self.hop
 
-    def frames(self) -> Floats:
-        """The pitch every `FRAME` seconds, and 0 where any part of the frame has none."""
-        count = round(self.seconds / FRAME)
+    def frames(self, period: float = FRAME) -> Floats:
+        """The pitch every `period` seconds, and 0 where any part of the frame has none."""
+        count = round(self.seconds / period)
         if not count:
             return np.zeros(0)
-        starts = np.floor(np.arange(count) * FRAME / self.hop + 1e-6).astype(np.int64)
+        starts = np.floor(np.arange(count) * period / self.hop + 1e-6).astype(np.int64)
         lowest = np.minimum.reduceat(self.pitch, starts)
         highest = np.maximum.reduceat(self.pitch, starts)
         # Across a leap, the midpoint is a pitch that nobody sang.

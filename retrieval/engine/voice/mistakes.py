@@ -29,14 +29,14 @@ GRADED = (
     "long_note_too_long",
     "start_mid_phrase",
     "pause_mid_phrase",
+    "singing_past_end",
 )
-OFF, WAVER, NARROW, WIDE, MOVED, SHORT, LONG, CUT, HELD, START, PAUSE = range(len(GRADED))
+OFF, WAVER, NARROW, WIDE, MOVED, SHORT, LONG, CUT, HELD, START, PAUSE, PAST = range(len(GRADED))
 COUNTED = (
     "start_after_opening",
     "extra_attacks",
     "notes_left_out",
     "seconds_left_out",
-    "frames_past_end",
     "first_pass_cost",
     "second_pass_cost",
 )
@@ -50,13 +50,14 @@ def measure(singing: Singing, score: Score, path: Path, scan_cost: float) -> Flo
     _grade_rhythm(ladders, singing, score, path)
     first, stop, sung = path.notes[0], path.notes[-1], path.notes[:-1]
     _climb(ladders[START], SHARE, 1 - score.phrase_starts[first], 1.0)
+    total = len(singing.pitch)
+    _climb(ladders[PAST], SHARE, 1 - path.frames[-1] / total, total / 50)
     attacks = singing.attack[: path.frames[-1]] == 1
     counts = (
         1.0 * (first > 0),
         1.0 * (attacks.sum() - attacks[path.frames[:-1]].sum()),
         1.0 * (stop - first - len(sung)),
         score.lengths[first:stop].sum() - score.lengths[sung].sum(),
-        (len(singing.pitch) - path.frames[-1]) / 10,
         scan_cost / 5,
         path.cost / 10,
     )

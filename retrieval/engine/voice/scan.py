@@ -31,8 +31,8 @@ class Prices(NamedTuple):
     wrong_pitch: int = 36  # and larger ones this.
     linger: int = 9
     hurry: int = 5
-    past_end: int = 20
-    start: int = 180
+    past_end: int = 11  # Rising to twice this, if all of the hum is past the melody's end.
+    start: int = 64
     key_pull: int = 48  # The most that one error counts in moving the key.
     key_rate: int = 18  # The share of an error, in 64ths, by which it moves.
 
@@ -50,11 +50,15 @@ PRICES = Prices()
 
 def scan(layout: Arrays, singing: Singing, prices: Prices = PRICES) -> Starts:
     """Find the best start in each reference. One with no pitches costs infinity."""
+    sung = np.round(contour_of(singing)[::-1] * UNIT).astype(np.int16)
+    return Starts(*_scan(layout["offsets"], layout["pitches"], layout["prices"], sung, prices))
+
+
+def contour_of(singing: Singing) -> Floats:
+    """One pitch a step."""
     frames = round(STEP / FRAME)
     whole = len(singing.pitch) // frames * frames
-    contour = np.median(singing.pitch[:whole].reshape(-1, frames), axis=1)
-    sung = np.round(contour[::-1] * UNIT).astype(np.int16)
-    return Starts(*_scan(layout["offsets"], layout["pitches"], layout["prices"], sung, prices))
+    return np.median(singing.pitch[:whole].reshape(-1, frames), axis=1)
 
 
 @njit(cache=True, nogil=True)
@@ -107,11 +111,11 @@ def _warp(
         rate = max(64 // (row + 1), prices.key_rate)
         _row(written, sung[row], cost, key, next_cost, next_key, rate, prices)
         cost, next_cost, key, next_key = next_cost, cost, next_key, key
+        past_end = row * prices.past_end * (len(sung) + row) // len(sung)
         for melody in range(len(offsets) - 1):
-            for step in range(
-                max(offsets[melody], offsets[melody + 1] - END_STEPS), offsets[melody + 1]
-            ):
-                cost[step] = row * prices.past_end
+            stop = offsets[melody + 1]
+            for step in range(max(offsets[melody], stop - END_STEPS), stop):
+                cost[step] = past_end
                 key[step] = sung[row] - written[step]
     return cost, key
 

@@ -1,4 +1,4 @@
-"""A hum made ready for matching: trimmed, with long silences shortened and note starts marked."""
+"""A hum made ready for matching: trimmed, at a usual tempo, and with note starts marked."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,11 @@ from numpy.typing import NDArray
 
 from ..melody import Floats
 from .hum import FRAME, MIN_VOICED_SECONDS, Hum, steadiness, voiced_runs
+from .transcription import transcribe
 
-MATCHED_SECONDS = 30  # The rest of a longer hum is ignored.
+MATCHED_FRAMES = round(30 / FRAME)  # The rest of a longer hum is ignored.
+TYPICAL_NOTE = (0.27, 0.42)  # Seconds. The hum's median note is brought into this range,
+MOST_STRETCH = 2.5  # by at most this factor.
 LONGEST_SILENCE = 20  # Frames.
 SHORTEST_SOUND = 2  # Frames. Anything briefer is a click or a breath.
 NARROWING = 0.9  # People sing intervals this much of their written size.
@@ -17,14 +20,12 @@ NARROWING = 0.9  # People sing intervals this much of their written size.
 class Singing(NamedTuple):
     """One value a frame.
 
-    `times` are seconds in the hum.
     `pitch` has its intervals widened to their written size, and is held through a silence.
     `weight` is 1 where the pitch is steady, less in a glide and 0 in silence.
     `attack`, from 0 to 1, is how much it sounds as if a note starts at the frame.
     `breaks` marks where a note may start or end, and has one more value, for the end.
     """
 
-    times: Floats
     pitch: Floats
     weight: Floats
     attack: Floats
@@ -33,18 +34,34 @@ class Singing(NamedTuple):
 
 def prepare(hum: Hum) -> Singing | None:
     """None if there is too little singing to match."""
-    pitch = _without_clicks(hum.frames())
+    pitch = _without_clicks(_at_usual_tempo(hum))
     frame = np.arange(len(pitch))
     voiced = np.flatnonzero(pitch)
     if len(voiced) * FRAME < MIN_VOICED_SECONDS:
         return None
     last_voiced = np.maximum.accumulate(np.where(pitch > 0, frame, 0))
     kept = (frame >= voiced[0]) & (frame <= voiced[-1]) & (frame - last_voiced <= LONGEST_SILENCE)
-    kept = np.flatnonzero(kept)[: round(MATCHED_SECONDS / FRAME)]
+    kept = np.flatnonzero(kept)[:MATCHED_FRAMES]
     held, sounding = _one_register(pitch)[last_voiced[kept]], pitch[kept] > 0
     attack = _attacks(held, sounding)
     weight = sounding * steadiness(held)
-    return Singing(kept * FRAME, held / NARROWING, weight, attack, _breaks(attack, sounding))
+    return Singing(held / NARROWING, weight, attack, _breaks(attack, sounding))
+
+
+def _at_usual_tempo(hum: Hum) -> Floats:
+    stretch, frames = 1.0, hum.frames()
+    if np.count_nonzero(frames) * FRAME < MIN_VOICED_SECONDS:
+        return frames
+    # Very slow notes are heard as several and very quick ones as one, so listen twice.
+    for _ in range(2):
+        start = np.argmax(frames > 0)
+        onsets = transcribe(Hum(frames[start : start + MATCHED_FRAMES])).onsets
+        typical = np.median(np.diff(onsets)) if len(onsets) > 4 else TYPICAL_NOTE[0]
+        if TYPICAL_NOTE[0] <= typical <= TYPICAL_NOTE[1]:
+            break
+        stretch *= np.clip(typical, *TYPICAL_NOTE) / typical
+        frames = hum.frames(FRAME / np.clip(stretch, 1 / MOST_STRETCH, MOST_STRETCH))
+    return frames
 
 
 def _without_clicks(pitch: Floats) -> Floats:
