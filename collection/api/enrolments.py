@@ -19,6 +19,7 @@ class EnrolmentInput(serializers.Serializer[Any]):
     consent_version = serializers.IntegerField(
         required=False, min_value=1, max_value=10**9, help_text="The one shown; else the newest."
     )
+    voice_consent = serializers.BooleanField(default=False, help_text="A voice study needs it.")
     may_reuse = serializers.BooleanField(default=False)
     may_publish = serializers.BooleanField(default=False)
     # A recruiter's placeholder that arrives unexpanded has braces or percent signs.

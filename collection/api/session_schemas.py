@@ -18,13 +18,14 @@ class ShownSongSerializer(serializers.Serializer[Any]):
 
 
 class PartSerializer(serializers.Serializer[Any]):
-    stage = serializers.ChoiceField(["welcome", "practice", "songs"])
+    stage = serializers.ChoiceField(["welcome", "practice", "songs", "own_songs"])
     position = serializers.IntegerField(help_text="From 1 within its stage.")
     first_step = serializers.IntegerField(help_text="How many of the session's steps come before.")
     steps = serializers.ListField(child=serializers.CharField())
     song = ShownSongSerializer(allow_null=True)
     sound = serializers.CharField(allow_null=True, help_text="The path of its clip.")
-    melody = serializers.DictField(allow_null=True, help_text="A practice tune's notes.")
+    score = serializers.CharField(allow_null=True, help_text="The path of a theme's notation.")
+    melody = serializers.DictField(allow_null=True, help_text="A practice tune's or theme's notes.")
     plays = serializers.IntegerField()
 
 
@@ -48,7 +49,10 @@ class SessionSerializer(serializers.Serializer[Any]):
     steps_done = serializers.IntegerField()
     seconds_spent = serializers.IntegerField()
     time_limit_minutes = serializers.IntegerField(allow_null=True)
+    mode = serializers.CharField()
     practice_trials = serializers.IntegerField()
+    own_songs = serializers.IntegerField()
+    suggested_titles = serializers.ListField(child=serializers.CharField())
     planned_trials = serializers.IntegerField()
     instructions = serializers.CharField()
     questions = QuestionSerializer(many=True)

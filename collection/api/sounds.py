@@ -11,10 +11,10 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from collection.api.session import EnrolledView
-from collection.demo import practice_tunes
 from collection.formats.notes import Notes
-from collection.studies.sound import sound_response
+from collection.studies.sound import ranged_response, sound_response
 from collection.studies.state import open_trials
+from collection.studies.steps import has_clip, opening_parts
 
 MAX_CHECK_NOTES = 5
 
@@ -41,18 +41,30 @@ class TrialSoundView(SoundView):
     def get(self, request: Request, position: int) -> HttpResponseBase:
         """The clip of a trial that has been dealt and is not finished."""
         for trial in open_trials(self.enrolment.participant_id):
-            if trial.position == position and "listen" in trial.steps:
+            if trial.position == position and has_clip(trial.steps):
                 return sound_response(request, trial.stimulus.recording, trial.stimulus.notes)
         raise Http404("No open trial at this position has a clip.")
+
+
+class TrialScoreView(SoundView):
+    @extend_schema(responses={(200, "image/*"): OpenApiTypes.BINARY})
+    def get(self, request: Request, position: int) -> HttpResponseBase:
+        """The notation of a voice study's theme."""
+        for trial in open_trials(self.enrolment.participant_id):
+            if trial.position == position and (image := trial.stimulus.score_image):
+                kind = "image/png" if image.name.lower().endswith(".png") else "image/jpeg"
+                return ranged_response(request, image.storage.open(image.name), kind)
+        raise Http404("No open trial at this position has a score.")
 
 
 class PracticeSoundView(SoundView):
     @serves_sound
     def get(self, request: Request, position: int) -> HttpResponseBase:
         """A practice tune."""
-        if not 1 <= position <= len(practice_tunes()):
-            raise Http404("There is no such practice tune.")
-        return sound_response(request, None, practice_tunes()[position - 1].notes)
+        for part in opening_parts(self.enrolment.frozen_design):
+            if part.tune and part.position == position:
+                return sound_response(request, None, part.tune.notes)
+        raise Http404("There is no such practice tune.")
 
 
 class CheckSoundView(SoundView):

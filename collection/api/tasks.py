@@ -45,6 +45,7 @@ class TaskSerializer(TaskInput):
             "received_at",
             "preview",
             "excluded",
+            "sung",
             "plays",
             "flags",
         )

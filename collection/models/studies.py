@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 
+from collection.demo import practice_tunes
 from collection.models.design import StudyDesign
 from collection.models.recruiting import StudyRecruiting
 from collection.models.songs import Song
@@ -60,3 +63,13 @@ class Study(StudyDesign, StudyRecruiting):
 
     def get_absolute_url(self) -> str:
         return reverse("study", args=[self.slug])
+
+    @property
+    def practice_titles(self) -> list[str]:
+        """Without any tune that is among the songs, whose lyrics-only task practice would spoil."""
+        titles = [tune.title for tune in practice_tunes() if not self._has_song_like(tune.title)]
+        return titles[: self.practice_trials]
+
+    def _has_song_like(self, title: str) -> bool:
+        words = [models.Q(song_title__icontains=word) for word in re.findall(r"\w+", title)]
+        return self.songs.filter(*words).exists()

@@ -36,6 +36,7 @@ class DesignVersion(Version):
     songs_per_participant = models.PositiveSmallIntegerField(null=True)
     time_limit_minutes = models.PositiveSmallIntegerField(null=True)
     practice_trials = models.PositiveSmallIntegerField()
+    practice_titles = models.JSONField(default=list)
     instructions = models.TextField()
     extra_questions = models.TextField()
 
@@ -48,6 +49,7 @@ class DesignVersion(Version):
         "songs_per_participant",
         "time_limit_minutes",
         "practice_trials",
+        "practice_titles",
         "instructions",
         "extra_questions",
     )

@@ -21,7 +21,7 @@ RESERVATION = timedelta(minutes=20)
 
 
 def usable_songs(study: Study, design: DesignVersion) -> QuerySet[Song]:
-    if design.conditions != Study.Conditions.SHORT_TERM:
+    if design.conditions != Study.Conditions.SHORT_TERM and not design.is_voice:
         return study.songs.all()
     has_melody = Exists(Melody.objects.filter(song=OuterRef("pk"), in_use=True))
     return study.songs.filter(Q(recording__isnull=False) | has_melody)
@@ -33,7 +33,7 @@ def deal(enrolment: Enrolment, count: int, *, position: int, first_step: int) ->
     now = timezone.now()
     trials = []
     for song in _least_covered(enrolment, count):
-        stimulus = freeze(song)
+        stimulus = freeze(song, notated=design.is_voice)
         trial = Trial(
             participant_id=enrolment.participant_id,
             study_id=enrolment.study_id,
@@ -57,8 +57,8 @@ def renew_reservations(trials: list[Trial]) -> None:
         Trial.objects.filter(pk__in=due).update(counts_until=now + RESERVATION)
 
 
-def freeze(song: Song) -> Stimulus:
-    melody = None if song.recording_id else song.ground_truth()
+def freeze(song: Song, *, notated: bool) -> Stimulus:
+    melody = song.ground_truth() if notated or not song.recording_id else None
     notes = bytes(melody.packed_notes) if melody else None
     shown = {
         "song_id": song.pk,
@@ -67,6 +67,7 @@ def freeze(song: Song) -> Stimulus:
         "year": song.year,
         "lyrics": song.lyrics.strip(),
         "recording_id": song.recording_id,
+        "score_image": song.score_image.name if notated else "",
     }
     digest = hashlib.sha256(json.dumps(shown).encode() + (notes or b"")).hexdigest()
     if stimulus := _stimulus_with.first(digest):

@@ -13,7 +13,7 @@ from collection.models import ConsentVersion, DesignVersion, Enrolment, Particip
 from collection.models.enrolments import hash_token
 from collection.studies.dealing import usable_songs
 from collection.studies.links import Entrance, read_ticket
-from collection.studies.steps import count_takes, opening_parts, trial_steps
+from collection.studies.steps import closing_parts, makes_task, opening_parts, trial_steps
 from collection.studies.versions import current_version
 
 
@@ -51,19 +51,23 @@ def _admit(study: Study, form: dict[str, Any], token: str) -> Enrolment:
         raise ValidationError({"recruiter_id": _("This study needs the id from your recruiter.")})
 
     design = current_version(DesignVersion, study)
+    if design.is_voice and not form["voice_consent"]:
+        raise ValidationError({"voice_consent": _("This study needs to record your voice.")})
     available = usable_songs(study, design).count()
     if not available:
         raise PermissionDenied(_("This study has no songs yet."))
     planned = min(design.songs_per_participant or available, available)
+    tasks_per_song = sum(map(makes_task, trial_steps(design)))
     enrolment = Enrolment(
         study=study,
         preview=entrance.preview,
         experimenter_id=entrance.experimenter_id,
         consent=_consent_seen(study, form.get("consent_version")),
+        voice_consent=design.is_voice,
         design=design,
         step=opening_parts(design)[0].steps[0],
         planned_trials=planned,
-        expected_tasks=planned * count_takes(trial_steps(design)),
+        expected_tasks=planned * tasks_per_song + len(closing_parts(design)),
     )
     enrolment.issue_token(token)
     with transaction.atomic():

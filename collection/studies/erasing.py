@@ -1,9 +1,9 @@
 """Withdrawal: erasing a participant and all that came from them."""
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
-from collection.models import Enrolment, Participant, Recruit, Study
+from collection.models import Enrolment, Participant, Recruit, Song, Study, VoiceTake
 from collection.models.enrolments import hash_token
 
 
@@ -33,7 +33,28 @@ def erase_participant(participant: Participant) -> None:
         experimenter_id="",
         seconds_spent=0,
     )
+    # Held, so that no upload slips in between listing their rows and deleting them.
+    Participant.objects.select_for_update().filter(pk=participant.pk).first()
+    chosen = participant.tasks.filter(voice__part=VoiceTake.Part.OWN_CHOICE)
+    typed_titles = list(chosen.values_list("song_id", flat=True))
     participant.delete()
+    # A title that only they typed is one of their answers.
+    placeholders = Song.objects.filter(published=False, melodies=None, recording=None, studies=None)
+    placeholders.filter(song_title__in=typed_titles, tasks=None, trials=None).delete()
+    if connection.vendor == "sqlite":
+        transaction.on_commit(_empty_write_ahead_log)
+
+
+def _empty_write_ahead_log() -> None:
+    """SQLite blanks deleted rows, but its log holds older copies until they are written over."""
+    with connection.cursor() as cursor:
+        (patience_ms,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        # Uploads wait while this does, so it gives way to a long reader such as an export.
+        cursor.execute("PRAGMA busy_timeout = 200")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {patience_ms}")
 
 
 def was_erased(study: Study, user_id: str) -> bool:

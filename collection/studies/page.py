@@ -32,6 +32,7 @@ def study_page(request: HttpRequest, slug: str) -> HttpResponse:
     recruiter_id = request.GET.get(id_parameter, "") if id_parameter else ""
     door: dict[str, Any] = {
         "study": study.slug,
+        "voice": study.mode == Study.Mode.VOICE,
         "ticket": ticket,
         "preview": entrance.preview,
         "lab": bool(entrance.experimenter_id),

@@ -6,10 +6,11 @@ from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict, Withdrawn
-from collection.models import Enrolment, RefusedUpload, Study, Task, Trial
+from collection.models import Enrolment, Study, Trial
 from collection.prepared import Prepared, update
 from collection.studies.dealing import deal, renew_reservations
-from collection.studies.steps import TAKES, count_takes, opening_parts
+from collection.studies.outline import find_step, outline, steps_held, steps_owed, trials_of
+from collection.studies.steps import name_of
 
 # The device holds between these many trials, and can run them without a network.
 REFILL_AT = 4
@@ -35,18 +36,13 @@ def _locked_enrolment(pk: int) -> QuerySet[Enrolment]:
     return rows.filter(pk=pk)
 
 
-@Prepared
-def _trials_of(participant: int) -> QuerySet[Trial]:
-    return Trial.objects.filter(participant=participant).order_by("position")
-
-
 @transaction.atomic
 def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: int = 0) -> Enrolment:
     """Record a device's report. `plays` is for the trial that holds the next step."""
     enrolment = lock(enrolment)
     if enrolment.outcome != Enrolment.Outcome.IN_PROGRESS:
         return enrolment
-    trials = _trials_of(enrolment.participant_id)
+    trials = trials_of(enrolment.participant_id)
     if steps_done > _last_step(enrolment, trials):
         raise ValidationError({"steps_done": "The session has not been given so many steps."})
 
@@ -76,7 +72,7 @@ def leave_without_sound(enrolment: Enrolment) -> None:
     enrolment = lock(enrolment)
     if enrolment.outcome == Enrolment.Outcome.NO_SOUND:
         return
-    if enrolment.step != "sound_check":
+    if enrolment.step not in ("sound_check", "microphone"):
         raise Conflict("This session is past the sound check.")
     enrolment.expected_tasks = 0
     _end(enrolment, Enrolment.Outcome.NO_SOUND)
@@ -84,7 +80,7 @@ def leave_without_sound(enrolment: Enrolment) -> None:
 
 
 def _last_step(enrolment: Enrolment, trials: list[Trial]) -> int:
-    return (trials or opening_parts(enrolment.frozen_design))[-1].end_step
+    return outline(enrolment, trials)[-1].end_step
 
 
 def _time_is_up(enrolment: Enrolment, trials: list[Trial]) -> bool:
@@ -123,27 +119,12 @@ def _refill(enrolment: Enrolment, trials: list[Trial]) -> list[Trial]:
 def _locate(enrolment: Enrolment, trials: list[Trial]) -> None:
     """Name the step that the session is at, or end it."""
     if len(trials) == enrolment.planned_trials:
-        enrolment.expected_tasks = sum(count_takes(trial.steps) for trial in trials)
-    for part in [*opening_parts(enrolment.frozen_design), *trials]:
-        if enrolment.steps_done < part.end_step:
-            enrolment.stage = part.stage
-            enrolment.step = part.steps[enrolment.steps_done - part.first_step]
-            return
-    if _holds_every_take(enrolment, trials):
+        enrolment.expected_tasks = len(steps_owed(enrolment, trials))
+    if found := find_step(outline(enrolment, trials), enrolment.steps_done):
+        part, step = found
+        enrolment.stage, enrolment.step = part.stage, name_of(step)
+    elif steps_owed(enrolment, trials) <= steps_held(enrolment, trials):
         _end(enrolment, Enrolment.Outcome.COMPLETED)
-
-
-def _holds_every_take(enrolment: Enrolment, trials: list[Trial]) -> bool:
-    """A take that was refused and kept aside counts: that is no fault of the participant's."""
-    stored = set(Task.objects.filter(trial__in=trials).values_list("trial", "with_music"))
-    refused = RefusedUpload.objects.filter(participant=enrolment.participant_id)
-    kept_aside = set(refused.values_list("step", flat=True))
-    return all(
-        (trial.pk, TAKES[name]) in stored or step in kept_aside
-        for trial in trials
-        for step, name in enumerate(trial.steps, start=trial.first_step)
-        if name in TAKES
-    )
 
 
 def _end(enrolment: Enrolment, outcome: str) -> None:

@@ -1,17 +1,21 @@
 """All that a device needs to run the next few trials of a session without a network."""
 
-from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from django.db.models import QuerySet
 from django.urls import reverse
 
 from collection.demo import Tune
+from collection.formats.notes import Notes
 from collection.models import Enrolment, Stimulus, Trial
 from collection.models.design import parse_questions
 from collection.prepared import Prepared
 from collection.studies.exits import earned_exit
-from collection.studies.steps import TAKES, Part, opening_parts
+from collection.studies.outline import outline, steps_tapped, trials_of
+from collection.studies.steps import Part, has_clip, opening_parts
+
+MAX_SUGGESTIONS = 500
 
 
 def session_state(enrolment: Enrolment) -> dict[str, Any]:
@@ -21,6 +25,12 @@ def session_state(enrolment: Enrolment) -> dict[str, Any]:
     parts = [_opening_part(part) for part in opening if part.end_step > enrolment.steps_done]
     trials = open_trials(enrolment.participant_id)
     parts += map(_trial_part, trials)
+    if choosing := enrolment.stage == "own_songs":
+        everything = outline(enrolment, trials_of(enrolment.participant_id))
+        parts += [_part(part) for part in everything if part.stage == "own_songs"]
+    titles = enrolment.study.songs.order_by("song_title").values_list("song_title", flat=True)
+    # A device seldom reports in the middle of a trial, but a stored take shows its step done.
+    after_takes = [number + 1 for number in steps_tapped(trials[:1])]
     completed = enrolment.outcome == Enrolment.Outcome.COMPLETED
     return {
         "study": enrolment.study.slug,
@@ -29,10 +39,13 @@ def session_state(enrolment: Enrolment) -> dict[str, Any]:
         "reference": enrolment.reference,
         "preview": enrolment.preview,
         "outcome": enrolment.outcome,
-        "steps_done": max([enrolment.steps_done, *_steps_after_takes(trials[:1])]),
+        "steps_done": max([enrolment.steps_done, *after_takes]),
         "seconds_spent": enrolment.seconds_spent,
         "time_limit_minutes": design.time_limit_minutes,
-        "practice_trials": design.practice_trials,
+        "mode": design.mode,
+        "practice_trials": len(opening) - 1,
+        "own_songs": design.own_songs,
+        "suggested_titles": list(titles[:MAX_SUGGESTIONS]) if choosing else [],
         "planned_trials": enrolment.planned_trials,
         "instructions": design.instructions,
         "questions": [question._asdict() for question in parse_questions(design.extra_questions)],
@@ -48,31 +61,29 @@ def open_trials(participant: int) -> QuerySet[Trial]:
     return trials.select_related("stimulus__recording").order_by("position")
 
 
-def _steps_after_takes(trials: list[Trial]) -> Iterator[int]:
-    """A device seldom reports in the middle of a trial, but a stored take shows its step done."""
-    for trial in trials:
-        stored = set(trial.tasks.values_list("with_music", flat=True))
-        for steps_done, name in enumerate(trial.steps, start=trial.first_step + 1):
-            if TAKES.get(name) in stored:
-                yield steps_done
-
-
 def _opening_part(part: Part) -> dict[str, Any]:
     if part.tune is None:
         return _part(part)
-    notes = part.tune.notes
-    assert notes.durations is not None
-    assert notes.pitches is not None
-    melody = {
-        "onsets": notes.onsets.round(3).tolist(),
-        "durations": notes.durations.round(3).tolist(),
-        "pitches": notes.pitches.tolist(),
-    }
-    return _part(part, part.tune, "practice-sound") | {"melody": melody}
+    return _part(part, part.tune, "practice-sound") | {"melody": _melody(part.tune.notes)}
 
 
 def _trial_part(trial: Trial) -> dict[str, Any]:
-    return _part(trial, trial.stimulus, "trial-sound") | {"plays": trial.plays}
+    stimulus = trial.stimulus
+    part = _part(trial, stimulus, "trial-sound") | {"plays": trial.plays}
+    if stimulus.score_image:
+        part["score"] = reverse("trial-score", args=[trial.position])
+    if "theme" in trial.steps and stimulus.notes is not None:
+        part["melody"] = _melody(stimulus.notes)
+    return part
+
+
+def _melody(notes: Notes) -> dict[str, Any]:
+    durations = np.zeros(len(notes)) if notes.durations is None else notes.durations
+    return {
+        "onsets": notes.onsets.round(3).tolist(),
+        "durations": durations.round(3).tolist(),
+        "pitches": None if notes.pitches is None else notes.pitches.tolist(),
+    }
 
 
 def _part(
@@ -84,7 +95,8 @@ def _part(
         "first_step": part.first_step,
         "steps": part.steps,
         "song": song and {key: getattr(song, key) for key in ("title", "artist", "year", "lyrics")},
-        "sound": reverse(sound, args=[part.position]) if "listen" in part.steps else None,
+        "sound": reverse(sound, args=[part.position]) if has_clip(part.steps) else None,
+        "score": None,
         "melody": None,
         "plays": 0,
     }

@@ -41,7 +41,7 @@ export class Unreachable extends Error {
 /**
  * @param {string} path
  * @param {Options} options
- * @returns {Promise<any>} Parsed JSON, a Blob of sound, or null.
+ * @returns {Promise<any>} Parsed JSON, a Blob of sound or a picture, or null.
  */
 export async function request(path, options) {
   const { token, method, body, type = "application/json", patienceMs = PATIENCE_MS } = options;
@@ -69,7 +69,7 @@ async function read(response) {
   const type = response.headers.get("Content-Type") ?? "";
   if (status === 204) return null;
   if (status === 413) throw new Refusal(status, [{ field: null, message: "Too large." }]);
-  if (ok && /^(audio|video)\//.test(type)) return response.blob();
+  if (ok && /^(audio|video|image)\//.test(type)) return response.blob();
   if (!type.includes("json") || status >= 500 || WORTH_RETRYING.includes(status)) {
     throw new Unreachable(status);
   }

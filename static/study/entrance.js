@@ -1,6 +1,8 @@
 /** Getting a token: from a private link, from an earlier visit, or by consenting. */
 
+import { microphoneObstacle } from "../shared/recorder.js";
 import { API, Refusal, request, Unreachable } from "./api.js";
+import { showObstacle } from "./booth.js";
 import { showExit } from "./ending.js";
 import { show } from "./screen.js";
 
@@ -32,6 +34,10 @@ export async function askForConsent() {
   const asksForId = needsId && !/^[\w.:+=-]+$/.test(door.recruiter_id);
   view.reveal({ "no-id": asksForId });
   view.find("[name=recruiter_id]").required = asksForId;
+  // Said before anyone consents, so that they do not use up their id on a browser that cannot work.
+  const obstacle = door.voice ? microphoneObstacle() : null;
+  showObstacle(view, obstacle);
+  view.button("agree").disabled = obstacle !== null;
 
   for (;;) {
     const form = await Promise.race([view.submitted(), view.pressed("decline")]);

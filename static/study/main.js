@@ -46,8 +46,8 @@ async function run(session) {
     if (part) {
       idleRounds = 0;
       showProgress(session, part);
-      const step = STEPS[part.steps[session.place.step - part.first_step]];
-      await finish(session, part, await step(session, part));
+      const [name, ...settings] = part.steps[session.place.step - part.first_step].split(":");
+      await finish(session, part, await STEPS[name](session, part, ...settings));
     } else {
       if (idleRounds === 0) show("waiting").fill({ reference: session.state.reference });
       else await backOff(idleRounds);

@@ -56,10 +56,10 @@ export const outbox = new Outbox();
  * @returns {Promise<Entry>}
  */
 export async function toEntry({ method, path, body }, token, step) {
-  const content =
-    body instanceof Blob
-      ? { type: body.type, body: await body.arrayBuffer() }
-      : { type: "application/json", body: JSON.stringify(body) };
+  const form = body instanceof FormData ? new Response(body) : null;
+  const content = form
+    ? { type: form.headers.get("Content-Type") ?? "", body: await form.arrayBuffer() }
+    : { type: "application/json", body: JSON.stringify(body) };
   return { token, step, method, path, ...content };
 }
 
@@ -92,7 +92,7 @@ async function keepAside(entry, error) {
     status: String(error.status),
     reason: reason.join(" ").slice(0, 300),
   });
-  const path = `${API}/session/refusals?${query}`;
+  const path = `${API}/session/refusals${typeof entry.body === "string" ? "" : "/audio"}?${query}`;
   await request(path, { ...entry, method: "POST" }).catch((again) => {
     // Too large even for this. The note alone still lets the person finish.
     if (again instanceof Refusal && again.status === 413) {

@@ -18,8 +18,9 @@ export function offerPrivacy(token, onWithdrawn) {
 
   view.button("copy").hidden = !navigator.clipboard;
   view.button("copy").onclick = async () => {
-    await navigator.clipboard.writeText(link.value);
-    view.reveal({ copied: true });
+    link.focus(); // Selected, for copying by hand in a browser that refuses.
+    const [copying] = await Promise.allSettled([navigator.clipboard.writeText(link.value)]);
+    view.reveal({ copied: copying.status === "fulfilled" });
   };
   view.button("close").onclick = () => dialog.close();
   view.button("withdraw").onclick = () => {

@@ -58,17 +58,18 @@ export class Session {
    */
   async finishStep(part, { uploads = [], skipRest = false }) {
     const seconds = (performance.now() - this.#stepStartedMs) / 1000;
+    const step = skipRest ? endOf(part) : this.place.step + 1;
     const place = {
       ...this.place,
-      step: skipRest ? endOf(part) : this.place.step + 1,
+      step,
       seconds: this.place.seconds + Math.min(seconds, LONGEST_STEP_SECONDS),
-      plays: 0,
+      plays: step < endOf(part) ? this.playsOf(part) : 0,
     };
-    // Within a trial, the server can tell the step from the takes that it holds.
-    const milestone = place.step === endOf(part) || part.stage === "welcome";
+    // Within a trial of taps, the server can tell the step from the takes that it holds.
+    const milestone = place.step === endOf(part) || !part.steps.includes("cue");
     const kept = part.stage === "practice" ? [] : uploads;
     await this.#save(place, milestone ? [...kept, reportOf(place)] : kept);
-    if (milestone && this.#runningLow()) outbox.flush().then(() => this.#refresh());
+    if (skipRest || (milestone && this.#runningLow())) outbox.flush().then(() => this.#refresh());
   }
 
   /** @param {Part} part */

@@ -1,4 +1,4 @@
-/** Clips are fetched whole and ahead of time, so that they play through without a network. */
+/** Clips and scores are fetched whole and ahead of time, so that a trial needs no network. */
 
 import { useAudioSession } from "../shared/audio-session.js";
 import { request } from "./api.js";
@@ -35,7 +35,7 @@ export class Sounds {
    * @param {import("./types.js").Part[]} parts
    */
   async prefetch(parts) {
-    const paths = parts.flatMap((part) => part.sound ?? []);
+    const paths = parts.flatMap((part) => [part.score, part.sound]).filter((path) => path !== null);
     for (const path of this.#clips.keys()) {
       if (!paths.includes(path)) this.#clips.delete(path);
     }

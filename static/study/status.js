@@ -13,7 +13,12 @@ const bar = new View(page.find(".status"));
  * @param {import("./types.js").Part} part
  */
 export function showProgress({ state, place }, { stage, position, first_step, steps }) {
-  const totals = { welcome: 1, practice: state.practice_trials, songs: state.planned_trials };
+  const totals = {
+    welcome: 1,
+    practice: state.practice_trials,
+    songs: state.planned_trials,
+    own_songs: state.own_songs,
+  };
   const shareOfPart = (place.step - first_step) / steps.length;
   const shareOfTime = place.seconds / 60 / (state.time_limit_minutes ?? Infinity);
   const share = (position - 1 + shareOfPart) / totals[stage];
@@ -26,7 +31,7 @@ export function showProgress({ state, place }, { stage, position, first_step, st
  * @param {number} share
  */
 export function showStage(stage, share) {
-  for (const name of ["welcome", "practice", "songs", "end"])
+  for (const name of ["welcome", "practice", "songs", "own_songs", "end"])
     bar.reveal({ [name]: name === stage });
   bar.find("progress").setAttribute("value", String(share));
 }

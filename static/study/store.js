@@ -4,7 +4,7 @@
  * @typedef {object} Place
  * @property {number} step How many of the session's steps are done.
  * @property {number} seconds Spent on them.
- * @property {number} plays Of the clip at this step.
+ * @property {number} plays Of the present trial's clip.
  * @property {{ position: number, take: import("../shared/pad.js").Take }} [practice]
  *
  * @typedef {object} Entry One request. It carries its own token, since a device may be shared.

@@ -3,6 +3,7 @@
  *
  * @typedef {object} Door What the page knows before anyone has enrolled.
  * @property {string} study
+ * @property {boolean} voice
  * @property {string} ticket From a preview or lab link.
  * @property {boolean} preview
  * @property {boolean} lab
@@ -15,13 +16,14 @@
  * @typedef {{ code: string, url: string }} Exit
  * @typedef {{ title: string, artist: string, year: number | null, lyrics: string }} Song
  *
- * @typedef {object} Part The welcome, or one trial.
- * @property {"welcome" | "practice" | "songs"} stage
+ * @typedef {object} Part The welcome, a trial, or a song of the participant's choice.
+ * @property {"welcome" | "practice" | "songs" | "own_songs"} stage
  * @property {number} position
  * @property {number} first_step
  * @property {string[]} steps
- * @property {Song} song Null in the welcome.
+ * @property {Song} song Null unless the part is a trial.
  * @property {string | null} sound
+ * @property {string | null} score
  * @property {import("../shared/roll.js").Melody | null} melody
  * @property {number} plays
  *
@@ -34,7 +36,10 @@
  * @property {number} steps_done
  * @property {number} seconds_spent
  * @property {number | null} time_limit_minutes
+ * @property {"taps" | "voice"} mode
  * @property {number} practice_trials
+ * @property {number} own_songs
+ * @property {string[]} suggested_titles
  * @property {number} planned_trials
  * @property {string} instructions
  * @property {{ text: string, choices: string[] }[]} questions
@@ -45,13 +50,14 @@
  * @typedef {object} Upload
  * @property {"POST" | "PATCH" | "PUT"} method
  * @property {string} path
- * @property {object | Blob} body A Blob is sent as it is, and anything else as JSON.
+ * @property {object | FormData} body Anything but a form, which can hold a file, is sent as JSON.
  *
  * @typedef {object} StepResult
  * @property {Upload[]} [uploads] Dropped in practice.
  * @property {boolean} [skipRest] Go on to the next part.
  *
- * @typedef {(session: import("./session.js").Session, part: Part) => Promise<StepResult>} Step
+ * @typedef {import("./session.js").Session} Session
+ * @typedef {(session: Session, part: Part, ...settings: string[]) => Promise<StepResult>} Step
  */
 
 export {};

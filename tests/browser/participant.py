@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from collection.formats.notes import Notes
+from tests.browser.axe import serious_faults
 from tests.browser.touch import Touch, send_touches
 from tests.factories import make_song, make_study
 
@@ -129,3 +130,23 @@ class Person:
         link = self.page.get_by_label("Your private link", exact=True).input_value()
         self.press("Close")
         return link
+
+
+class Auditor(Person):
+    """Also runs axe-core on each screen, in light and dark, the first time that it appears."""
+
+    def __init__(self, page):
+        super().__init__(page)
+        self.faults = []
+        self.audited = set()
+
+    def sees(self, heading):
+        super().sees(heading)
+        if heading not in self.audited:
+            self.audit(heading)
+
+    def audit(self, name):
+        self.audited.add(name)
+        for scheme in ("light", "dark"):
+            self.page.emulate_media(color_scheme=scheme)
+            self.faults += [(name, scheme, fault) for fault in serious_faults(self.page)]

@@ -81,3 +81,10 @@ def test_a_song_with_no_sound_is_asked_from_memory_only():
 
     study = make_study("heard", songs=[silent, make_song("Loud")], conditions="short_term")
     assert titles(Device(study).reach_songs()) == ["Loud"]
+
+
+def test_practice_leaves_out_a_tune_that_is_among_the_songs():
+    device = Device(make_study(songs=[make_song("01_mary_had_a_little_lamb")]))
+    practice = [part for part in device.state()["parts"] if part["stage"] == "practice"]
+    assert titles(practice) == ["Row, Row, Row Your Boat", "Hot Cross Buns"]
+    assert device.client.get("/api/v1/session/practice/3").status_code == 404

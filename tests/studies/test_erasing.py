@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import pytest
+from django.db import connection
 
 from collection.models import Answer, Enrolment, Participant, Recruit, RefusedUpload, Task, Trial
 from collection.studies.erasing import erase_participant, was_erased
@@ -42,3 +45,14 @@ def test_someone_who_never_had_a_token_is_remembered_as_erased():
     study = make_study()
     erase_participant(make_participant(study, user_id="imported"))
     assert (was_erased(study, "imported"), was_erased(study, "another")) == (True, False)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_erased_words_leave_the_files_of_a_sqlite_database():
+    device, _ = take_part(make_study(recruiter="mturk", extra_questions="Why?"), "LEAVES")
+    files = []
+    if connection.vendor == "sqlite":
+        files = [Path(connection.settings_dict["NAME"] + suffix) for suffix in ("", "-wal")]
+        assert any(b"LEAVES" in file.read_bytes() for file in files)
+    assert device.client.delete("/api/v1/session").status_code == 204
+    assert not any(b"LEAVES" in file.read_bytes() for file in files)

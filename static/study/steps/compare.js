@@ -10,7 +10,7 @@ const FLAT_SHARE_OF_PAD = 0.08;
 export async function compare({ place }, part) {
   const view = showTrial("compare", part);
   const take = place.practice?.position === part.position ? place.practice.take : undefined;
-  const figure = view.find(".comparison");
+  const figure = view.find(".notation");
   if (part.melody)
     figure.append(drawRoll(part.melody, { label: figure.dataset.label ?? "", take }));
 

@@ -2,9 +2,11 @@
 
 import { compare } from "./compare.js";
 import { listen } from "./listen.js";
+import { microphone } from "./microphone.js";
 import { questionnaire } from "./questionnaire.js";
 import { familiarity, helpfulness } from "./ratings.js";
 import { cue, instructions, ready } from "./reading.js";
+import { ownSong, sing, theme } from "./singing.js";
 import { soundCheck } from "./sound-check.js";
 import { recall, repeat } from "./tapping.js";
 
@@ -21,4 +23,8 @@ export const STEPS = {
   helpfulness,
   compare,
   ready,
+  microphone,
+  theme,
+  sing,
+  own_song: ownSong,
 };

@@ -53,7 +53,7 @@ async function hear(session, part, view) {
  * @param {string} path
  * @param {Screen} view
  */
-async function download(session, path, view) {
+export async function download(session, path, view) {
   for (let failures = 1; !view.signal.aborted; failures++) {
     try {
       const clip = await session.sounds.get(path);

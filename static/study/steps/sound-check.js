@@ -9,11 +9,7 @@ const COUNTS = [2, 3, 4, 5];
 /** @type {import("../types.js").Step} */
 export async function soundCheck({ sounds, token }) {
   const view = show("sound-check");
-  view.pressed("leave").then(async () => {
-    show("waiting");
-    await persist(() => request(`${API}/session/no-sound`, { token, method: "POST" }));
-    reload();
-  });
+  offerToLeave(view, token);
 
   for (;;) {
     const count = COUNTS[Math.floor(Math.random() * COUNTS.length)];
@@ -30,4 +26,16 @@ export async function soundCheck({ sounds, token }) {
     if (answer === String(count)) return {};
     view.reveal({ asking: false, wrong: answer !== "nothing", trouble: true });
   }
+}
+
+/**
+ * The paid way out for someone whose speaker or microphone will not work.
+ * @param {import("../screen.js").View} view
+ * @param {string} token
+ */
+export async function offerToLeave(view, token) {
+  await view.pressed("leave");
+  show("waiting");
+  await persist(() => request(`${API}/session/no-sound`, { token, method: "POST" }));
+  reload();
 }

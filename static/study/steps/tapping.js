@@ -2,6 +2,7 @@
 
 import { TapPad } from "../../shared/pad.js";
 import { API } from "../api.js";
+import { deviceType } from "../device.js";
 import { showTrial } from "../screen.js";
 
 /** @import { Session } from "../session.js" */
@@ -78,13 +79,4 @@ export function taskUpload(session, part, condition, take) {
  */
 export function uploadId(session, part, condition) {
   return `${session.state.session_id}:${part.position}:${condition}`;
-}
-
-/** The kind of device only: a whole user agent could single someone out. */
-function deviceType() {
-  const agent = navigator.userAgent;
-  const kinds = ["iPhone", "iPad", "Android", "Windows", "Macintosh", "CrOS", "Linux"];
-  const named = kinds.find((kind) => agent.includes(kind)) ?? "Other";
-  const kind = named === "Macintosh" && navigator.maxTouchPoints > 1 ? "iPad" : named;
-  return /; wv\)|FBAN|FBAV|Instagram|MicroMessenger/.test(agent) ? `${kind} webview` : kind;
 }
