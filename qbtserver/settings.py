@@ -86,6 +86,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "qbtserver.web.shortcut.UploadShortcut",
     "qbtserver.web.policy.ContentSecurityPolicy",
     "qbtserver.web.compression.Compression",
     "qbtserver.web.compression.StaticFiles",

@@ -16,6 +16,8 @@ settings.register_profile(
     max_examples=40,
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
+# For a longer hunt: pytest --hypothesis-profile=thorough
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=450)
 settings.load_profile("quick")
 
 # Playwright keeps an event loop running in the thread that makes the tests' queries.

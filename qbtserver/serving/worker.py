@@ -5,52 +5,49 @@ take them all. This one collects each request in the event loop, and only then h
 uploads have threads of their own, which no search, export or download can occupy.
 """
 
-import re
+import io
 import selectors
 import socket
 import time
+from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from django.conf import settings
+from gunicorn.http.unreader import SocketUnreader
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
-THREADS = {"takes": 8, "progress": 2, "large bodies": 2, "everything else": 10}
-ARRIVAL_SECONDS = 60
-SILENCE_SECONDS = 30
+from qbtserver.serving.lanes import THREADS, lane_for
+
+SILENCE_SECONDS = 60
+PROGRESS_BYTES = 500  # Less than this at a time does not break the silence.
 LINGER_SECONDS = 10
-MAX_HEAD_BYTES = 2**16
-
-TAKE = re.compile(rb"POST /(api/v1/tasks |legacy/)")
-PROGRESS = re.compile(rb"POST /api/v1/session/|PATCH /api/v1/(tasks|users)/")
-LENGTH = re.compile(rb"\r\ncontent-length:[ \t]*(\d{1,18})", re.IGNORECASE)
-# These wait for an answer before they send their body, or do not say how long it is.
-UNBUFFERED = re.compile(rb"\r\n(expect|transfer-encoding):", re.IGNORECASE)
+# Past this much in memory, a large body is read by a thread as it comes.
+MAX_HELD_BYTES = 256 * 2**20
 
 
-def lane_for(received: bytes | bytearray) -> str | None:
-    """None until enough of the request has arrived."""
-    head_end = received.find(b"\r\n\r\n", 0, MAX_HEAD_BYTES)
-    if head_end < 0:
-        # gunicorn will refuse a head this long.
-        return "large bodies" if len(received) >= MAX_HEAD_BYTES else None
-    stated = LENGTH.search(received, 0, head_end)
-    length = int(stated[1]) if stated else 0
-    if length > settings.MAX_BODY_BYTES or UNBUFFERED.search(received, 0, head_end):
-        return "large bodies"
-    if len(received) < head_end + 4 + length:
-        return None
-    if TAKE.match(received):
-        return "takes"
-    return "progress" if PROGRESS.match(received) else "everything else"
+class Backlog(SocketUnreader):
+    """Gives gunicorn's parser what the event loop has collected, and then reads the socket."""
+
+    def __init__(self, client: socket.socket, received: bytes | bytearray) -> None:
+        super().__init__(client)
+        self.received = io.BytesIO(received)
+
+    def chunk(self, size_hint: int | None = None) -> bytes:
+        return self.received.read(2**16) or super().chunk(size_hint)
+
+    def keep_what_is_left(self) -> None:
+        """The start of the next request, put where gunicorn looks for it."""
+        self.unread(self.take_buffered() + self.received.read())
+        self.received = io.BytesIO()
 
 
 class Worker(ThreadWorker):
     def init_process(self) -> None:
         self._lanes = {name: ThreadPoolExecutor(count) for name, count in THREADS.items()}
         self._deadlines: dict[TConn, float] = {}
+        self._held: Counter[TConn] = Counter()
         self._next_sweep = 0.0
         super().init_process()
 
@@ -63,15 +60,18 @@ class Worker(ThreadWorker):
     def _collect(self, conn: TConn, received: bytearray, _socket: object = None) -> None:
         more = _receive(conn.sock)
         received += more or b""
-        if lane := lane_for(received):
+        self._held[conn] = len(received)
+        if lane := lane_for(received, has_room=lambda: self._held.total() < MAX_HELD_BYTES):
             self._stop_watching(conn)
-            conn.parser.unreader.unread(received)
+            conn.parser.unreader = Backlog(conn.sock, received)
             handled = self._lanes[lane].submit(self.handle, conn)
             handled.add_done_callback(partial(self.method_queue.defer, self.finish_request, conn))
         elif more == b"":
             self._close(conn)
         elif conn not in self._deadlines:
-            self._watch(conn, partial(self._collect, conn, received), ARRIVAL_SECONDS)
+            self._watch(conn, partial(self._collect, conn, received), SILENCE_SECONDS)
+        elif len(more or b"") >= PROGRESS_BYTES:
+            self._deadlines[conn] = time.monotonic() + SILENCE_SECONDS
 
     def handle_request(self, req: Any, conn: TConn) -> bool:
         conn.sock.settimeout(SILENCE_SECONDS)
@@ -80,7 +80,9 @@ class Worker(ThreadWorker):
         return False
 
     def finish_request(self, conn: TConn, handled: Future[bool]) -> None:
+        del self._held[conn]
         if handled.exception() is None and handled.result():
+            conn.parser.unreader.keep_what_is_left()
             super().finish_request(conn, handled)
             return
         # Closing with unread data would reset the connection and lose the reply. gunicorn too waits
@@ -115,6 +117,7 @@ class Worker(ThreadWorker):
 
     def _close(self, conn: TConn) -> None:
         self._stop_watching(conn)
+        del self._held[conn]
         self.nr_conns -= 1
         conn.close()
 

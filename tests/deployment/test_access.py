@@ -4,28 +4,16 @@ A new URL fails `test_every_url_has_a_stated_audience` until it is listed here.
 """
 
 import re
-import uuid
-from collections import defaultdict
 from http.cookies import SimpleCookie
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
-from django.test import Client
 from django.urls import URLResolver, get_resolver
-from rest_framework.authtoken.models import Token
 
-from collection.models import RefusedUpload
-from collection.studies.enrolling import enrol
-from collection.studies.progress import advance
-from collection.studies.steps import opening_parts
-from qbtserver.console.models import Survey
-from retrieval.scorer import Scorer
-from tests.factories import make_account, make_song, make_study, make_task
+from tests.deployment.world import ACCOUNTS, World
 
 pytestmark = pytest.mark.django_db
 
-ACCOUNTS = {"other owner", "analyst", "owner", "administrator"}
 AUDIENCES = {
     "anyone": {"stranger", "participant"} | ACCOUNTS,
     "participants": {"participant"},
@@ -51,9 +39,15 @@ URLS = {
         for rest in (
             *("", "/progress", "/answers", "/no-sound", "/refusals", "/private-link"),
             *("/sound-check/{count}", "/practice/{position}", "/clips/{position}"),
+            *("/declines", "/refusals/audio", "/scores/{position}"),
         )
     ],
-    "participants and accounts": ["api/v1/users", "api/v1/tasks", "api/v1/results"],
+    "participants and accounts": [
+        "api/v1/users",
+        "api/v1/tasks",
+        "api/v1/results",
+        "api/v1/tasks/audio",
+    ],
     "accounts": [
         *("api/v1/songs", "console/", "console/account/", "console/account/token/"),
         *("console/songs/", "console/songs/upload/"),
@@ -67,6 +61,8 @@ URLS = {
         *(STUDY + rest for rest in ("participants/", "participants/{pk}/")),
         *(STUDY + rest for rest in ("takes/", "takes/{pk}/", "takes/{pk}/sound")),
         *(STUDY + rest for rest in ("analysis/", "analysis/two-songs/")),
+        *(STUDY + "takes/{pk}/" + rest for rest in ("recording", "transcription/sound")),
+        "console/songs/{pk}/score",
         STUDY + "analysis/{pk}/{name}.{file_format}",
     ],
     "owners": [
@@ -76,7 +72,7 @@ URLS = {
         *(STUDY + "songs/survey/" + rest for rest in ("add/", "change/", "top/")),
         *(STUDY + "participants/" + rest for rest in ("payments/", "kept-aside/{pk}/")),
         *(STUDY + "participants/{pk}/" + rest for rest in ("exclude/", "erase/")),
-        STUDY + "takes/{pk}/exclude/",
+        *(STUDY + "takes/{pk}/" + rest for rest in ("exclude/", "transcription/")),
     ],
     "administrators": ["console/people/", "console/people/log/", "console/people/{pk}/"],
 }
@@ -94,68 +90,6 @@ def routes(patterns, prefix=""):
             yield from routes(each.url_patterns, route)
         else:
             yield route
-
-
-class World:
-    def __init__(self):
-        self.accounts = {
-            role: make_account(role.replace(" ", "-"), is_superuser=role == "administrator")
-            for role in ACCOUNTS
-        }
-        owner = self.accounts["owner"]
-        song = make_song("Unreleased", published=False, owner=owner, lyrics="classified lyrics")
-        study = make_study("theirs", [song, make_song()], owner, id_parameter="id")
-        study.analysts.add(self.accounts["analyst"])
-        Survey.objects.create(study=study).songs.add(song)
-        other_study = make_study("mine", owner=self.accounts["other owner"])
-
-        subject, _ = self.join(study, recruiter_id="RECRUIT1")
-        subject.native_language = "Klingon"
-        subject.save()
-        task = make_task(subject, song, upload_id="their-upload")
-        refused = RefusedUpload.objects.create(participant=subject, step=1, status=400, body=b"x")
-        _, self.token = self.join(other_study)
-        Scorer().catch_up()
-
-        self.values = {"slug": "theirs", "user_id": subject.user_id, "upload_id": task.upload_id}
-        self.keys = {
-            "kept-aside": refused.pk,
-            "participants": subject.pk,
-            "takes": task.pk,
-            "melodies": song.ground_truth().pk,
-            "people": owner.pk,
-            "": song.pk,
-        }
-        self.upload_key = self.begin_upload()
-
-    def join(self, study, **form):
-        enrolment, token = enrol(study, {"may_reuse": True, "may_publish": True} | form)
-        advance(enrolment, opening_parts(enrolment.design)[-1].end_step)
-        return enrolment.participant, token
-
-    def begin_upload(self):
-        file = SimpleUploadedFile("Unreleased tune.onset", b"0 500 1000 2000")
-        review = self.client("owner").post("/console/songs/upload/", {"files": file})
-        return uuid.UUID(review.url.split("/")[-2])
-
-    def path(self, route, **changes):
-        values = defaultdict(lambda: "1", self.values | changes)
-        values["pk"] = next(key for word, key in self.keys.items() if word in route)
-        values["key"] = self.upload_key
-        values["name"] = "contours" if "analysis" in route else "csv"
-        values["file_format"] = "svg"
-        return "/" + route.format_map(values)
-
-    def client(self, role, *, by_token=False):
-        if role == "participant":
-            return Client(headers={"Authorization": f"Bearer {self.token}"})
-        if by_token:
-            token, _ = Token.objects.get_or_create(user=self.accounts[role])
-            return Client(headers={"Authorization": f"Token {token.key}"})
-        client = Client()
-        if role != "stranger":
-            client.force_login(self.accounts[role])
-        return client
 
 
 @pytest.fixture

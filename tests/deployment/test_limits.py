@@ -149,7 +149,9 @@ def test_ten_wrong_passwords_lock_an_account_for_a_while_and_leave_no_address(ca
     [("/api/v1/tasks", 1), ("/api/v1/search", 1), ("/api/v1/search/audio", 25)],
 )
 def test_a_body_over_the_limit_is_refused_from_its_stated_length(client, path, megabytes):
-    response = client.post(path, CONTENT_LENGTH=str(megabytes * 2**20 + 1))
+    response = client.post(
+        path, CONTENT_LENGTH=str(megabytes * 2**20 + 1), HTTP_AUTHORIZATION="Bearer any"
+    )
     assert response.status_code == 413
     assert f"limit of {megabytes} MB" in response.json()["errors"][0]["message"]
 

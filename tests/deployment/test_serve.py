@@ -8,7 +8,7 @@ import pytest
 import requests
 
 from qbtserver.serving import greeting
-from qbtserver.serving.worker import THREADS
+from qbtserver.serving.lanes import THREADS
 from tests.servers import Server, wait_until
 
 SEARCH = b'{"onsets": [0, 0.5, 1, 2]}'
@@ -89,10 +89,13 @@ def test_requests_that_arrive_slowly_hold_no_thread_and_are_answered_in_the_end(
         assert read_to_end(client).startswith("HTTP/1.1 200")
 
 
-def test_stalled_large_bodies_hold_up_neither_uploads_nor_pages(demo, connect):
+def test_stalled_recordings_hold_up_neither_uploads_nor_pages_nor_other_recordings(demo, connect):
     for _ in range(sum(THREADS.values())):
         stalled = head("/api/v1/search/audio", 2**21)
         connect(stalled.replace(b"application/json", b"multipart/form-data; boundary=x"))
+    recording = {"file": ("a.wav", bytes(2**21)), "mode": (None, "tap")}
+    refusal = requests.post(f"{demo.url}/api/v1/search/audio", files=recording, timeout=20).json()
+    assert refusal["errors"][0]["field"] == "file"
     assert requests.post(f"{demo.url}/api/v1/tasks", json={}, timeout=20).status_code == 401
     assert requests.get(demo.url, timeout=20).ok
 

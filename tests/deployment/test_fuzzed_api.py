@@ -1,20 +1,16 @@
 """Requests that Schemathesis makes up from the OpenAPI document. None may cause a 500."""
 
-import os
-
 import pytest
 import schemathesis
 from django.core import signals
 from django.db import close_old_connections, transaction
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from qbtserver.wsgi import application
-from tests.deployment.test_access import World
+from tests.deployment.world import World
 
 pytestmark = pytest.mark.django_db
-
-EXAMPLES = int(os.environ.get("QBT_FUZZ_EXAMPLES", 12))
 
 
 @pytest.fixture
@@ -41,7 +37,11 @@ def test_no_request_causes_a_server_error_and_every_refusal_has_the_error_shape(
             operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode
         )
 
-        @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck))
+        @settings(
+            max_examples=settings().max_examples // 3,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        )
         @given(strategy, st.booleans())
         def check(case, use_real_names):
             for part in (case.path_parameters, case.body) if use_real_names else ():
@@ -50,7 +50,7 @@ def test_no_request_causes_a_server_error_and_every_refusal_has_the_error_shape(
             with transaction.atomic():
                 response = case.call(headers=headers)
                 transaction.set_rollback(True)
-            assert response.status_code < 500
+            assert response.status_code < 500, (case.method, case.formatted_path, case.body)
             if response.status_code >= 400:
                 assert response.json()["errors"][0].keys() == {"field", "code", "message"}
 
