@@ -24,8 +24,9 @@ from retrieval.engine.voice.vocalsearch import VocalSearch
 from retrieval.search.queries import load_query
 
 FOLDS = 5
-FITTED_EVERY = {"mir-qbsh": 3, "ioacas": 1}  # So that the larger corpus does not swamp the other.
-VARIED_EVERY = 4
+FITTED_EVERY = {"ioacas": 1, "mir-qbsh": 3}  # So that the larger corpus does not swamp the other.
+VARIED_EVERY = 8
+VARIED_QUERIES = 240  # About how many of a corpus each variation is measured on.
 EXCERPT_NOTES = 12
 SAME_TUNE = 0.5  # Two songs are one tune if one's cost is this share of the runner-up's, or less.
 
@@ -64,7 +65,7 @@ def main() -> None:
         )
         report("hum", hum, corpus.catalogue, queries)
         report("vocalsearch", vocalsearch, corpus.catalogue, queries)
-        some = queries[::VARIED_EVERY]
+        some = queries[:: max(len(queries) // VARIED_QUERIES, 1)]
         for label, vary in VARIATIONS.items():
             report(f"hum, {label}", hum, corpus.catalogue, varied(some, vary))
         if name == "mir-qbsh":

@@ -21,18 +21,18 @@ from .hum import Hum
 from .matcher import UNLISTED, signs_of_presence
 from .mistakes import COUNTED, GRADED, RUNGS
 from .model import VoiceModel
-from .scan import Starts, scan
-from .shortlist import shortlist
+from .shortlist import Search
 from .singing import Singing, prepare
 from .vocalsearch import fit_edits
 
+FEWEST_QUERIES, FEWEST_SONGS = 20, 5
 PRICE_PENALTY = 3.0
 PRESENCE_PENALTY = 0.1
 SMALL_CATALOGUES = (3, 300)  # The least and most songs.
 ABSENT_SHARE = 0.25  # How often people are taken to sing a song that the catalogue lacks.
 
 
-class Search(NamedTuple):
+class Outcome(NamedTuple):
     """A shortlist's mistakes, which of its rows are the right song, and the catalogue's size."""
 
     mistakes: Floats
@@ -47,8 +47,9 @@ class Trial(NamedTuple):
     singing: Singing
     song: int
     melody: Melody
-    whole: Search
-    part: Search
+    chance_mistakes: Floats
+    whole: Outcome
+    part: Outcome
 
 
 def fit(examples: Iterable[tuple[Catalogue, Sequence[Query]]]) -> VoiceModel:
@@ -64,24 +65,29 @@ def run_trials(catalogue: Catalogue, queries: Iterable[Query], *, seed: int = 0)
     for hum, song, _ in queries:
         if (singing := prepare(hum)) is None:
             continue
-        starts = scan(catalogue.derived("voice"), singing)
-        right = (owners == song) & np.isfinite(starts.costs)
+        search = Search(catalogue, singing)
+        candidates = np.isfinite(search.costs)
+        right = candidates & (owners == song)
         if not right.any():
             continue
         size = np.exp(random.uniform(*np.log(SMALL_CATALOGUES)))
-        kept = right | (random.random(len(owners)) < size / len(owners))
-        thinned = starts._replace(costs=np.where(kept, starts.costs, np.inf))
-        whole, part = (_search(catalogue, singing, each, right) for each in (starts, thinned))
-        trials.append(Trial(hum, singing, song, catalogue.melody(int(right.argmax())), whole, part))
+        few = candidates & (right | (random.random(len(owners)) < size / len(owners)))
+        whole, part = (_outcome(search, among, right) for among in (candidates, few))
+        melody = catalogue.melody(int(right.argmax()))
+        trials.append(Trial(hum, singing, song, melody, search.chance_mistakes, whole, part))
     return trials
 
 
 def fit_trials(trials: Sequence[Trial]) -> VoiceModel:
     """The quick part of `fit`, so that cross-validation need search only once."""
-    searches = [trial.whole for trial in trials if trial.whole.right.any()]
-    if not searches:
-        raise EngineError("No query came near its song, so there is nothing to learn from.")
-    weights = _fit_prices(searches).round(3)
+    found = [trial for trial in trials if trial.whole.right.any()]
+    songs = {trial.song for trial in found}
+    if len(found) < FEWEST_QUERIES or len(songs) < FEWEST_SONGS:
+        raise EngineError(
+            f"Fitting needs at least {FEWEST_QUERIES} queries of {FEWEST_SONGS} songs that come "
+            f"near their song, and there are {len(found)} of {len(songs)}."
+        )
+    weights = _fit_prices([trial.whole for trial in found]).round(3)
     graded, counted = np.split(weights, [len(GRADED) * RUNGS])
     rows = graded.reshape(-1, RUNGS).tolist() + counted.reshape(-1, 1).tolist()
     return VoiceModel(
@@ -91,14 +97,12 @@ def fit_trials(trials: Sequence[Trial]) -> VoiceModel:
     )
 
 
-def _search(
-    catalogue: Catalogue, singing: Singing, starts: Starts, right: NDArray[np.bool_]
-) -> Search:
-    listed = shortlist(catalogue, singing, starts)
-    return Search(listed.mistakes, right[listed.references], int(np.isfinite(starts.costs).sum()))
+def _outcome(search: Search, among: NDArray[np.bool_], right: NDArray[np.bool_]) -> Outcome:
+    listed = search.shortlist(among)
+    return Outcome(listed.mistakes, right[listed.references], int(among.sum()))
 
 
-def _fit_prices(searches: Sequence[Search]) -> Floats:
+def _fit_prices(searches: Sequence[Outcome]) -> Floats:
     """Softmax regression over each shortlist, with no price below zero."""
     more = np.concatenate([s.mistakes - s.mistakes[s.right.argmax()] for s in searches])
     sizes = np.array([len(search.right) for search in searches])
@@ -118,6 +122,7 @@ def _fit_prices(searches: Sequence[Search]) -> Floats:
 def _fit_presence(trials: Sequence[Trial], weights: Floats) -> Floats:
     signs, present, shares = [], [], []
     for trial in trials:
+        chance_cost = trial.chance_mistakes @ weights
         for search in (trial.whole, trial.part):
             costs = search.mistakes @ weights
             unlisted = np.full(search.candidates - len(costs), costs.max() + UNLISTED)
@@ -127,7 +132,7 @@ def _fit_presence(trials: Sequence[Trial], weights: Floats) -> Floats:
             ):
                 if rows.any():
                     ranked = np.append(np.sort(costs[rows]), unlisted)
-                    signs.append(signs_of_presence(ranked, trial.singing))
+                    signs.append(signs_of_presence(ranked, chance_cost, trial.singing))
                     present.append(search.right[rows].any())
                     shares.append(share)
     return _logistic(np.array(signs), np.array(present), np.array(shares))

@@ -35,14 +35,11 @@ class Costs(NamedTuple):
     no_attack: float = 1.25
     extra_attack: float = 8.0
     left_out: float = 3.0
-    past_end: float = 0.3
+    past_end: float = 1.8
     start: float = 8.0
     key_inertia: float = 6.0  # The key so far weighs as much as this many frames of a new note.
     tempo_rate: float = 0.1
     beam: float = 22.0  # Paths this far behind the best are dropped.
-
-
-COSTS = Costs()
 
 
 class Path(NamedTuple):
@@ -59,9 +56,10 @@ class Path(NamedTuple):
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def follow(singing: Singing, score: Score, near: int, key: float, costs: Costs) -> Path:
-    """The best path that starts `near` a note, in about this `key`."""
+def follow(singing: Singing, score: Score, step: int, key: float, costs: Costs) -> Path:
+    """The best path that starts near a `step` of the melody, in about this `key`."""
     total = len(singing.pitch)
+    near = np.searchsorted(score.steps, step, side="right") - 1
     first = max(near - NEAR_START, 0)
     count = min(len(score.pitches) - first, total // 3 + 2 * NEAR_START)
     # A cell is a frame and the note, counted from `first`, that starts there.
@@ -84,7 +82,7 @@ def follow(singing: Singing, score: Score, near: int, key: float, costs: Costs) 
     least, end = np.inf, (0, 0)
     for frame in range(1, total + 1):
         for note in range(0 if frame == total else count, count + 1):
-            price = cost[frame, note] + costs.past_end * (total - frame) * (3 - 2 * frame / total)
+            price = cost[frame, note] + costs.past_end * (total - frame)
             if price < least:
                 least, end = price, (frame, note)
     return _trace(state, end[0], end[1], first, least)

@@ -7,8 +7,7 @@ from ..melody import Floats, Melody
 from ..ranking import Ranking, softmax
 from .hum import FRAME, Hum, hum_of
 from .model import VoiceModel
-from .scan import scan
-from .shortlist import path_of, shortlist
+from .shortlist import Search
 from .singing import Singing, prepare
 
 REVISION = 1  # Raise it when a change to the code changes costs.
@@ -33,18 +32,19 @@ class HumMatcher:
         singing, layout = prepare(query), catalogue.derived("voice")
         if singing is None or not len(layout["pitches"]):
             return Ranking(catalogue, np.zeros(0), passage=lambda _: (0.0, 0.0))
-        starts = scan(layout, singing)
-        listed = shortlist(catalogue, singing, starts)
+        search = Search(catalogue, singing)
+        listed = search.shortlist()
         listed_costs = listed.mistakes @ self.model.weights
-        costs = starts.costs + listed_costs.max() + UNLISTED
+        costs = search.costs + listed_costs.max() + UNLISTED
         costs[listed.references] = listed_costs
 
         def passage(reference: int) -> tuple[float, float]:
-            notes = path_of(catalogue, singing, starts, reference).notes
+            notes = search.path(reference).notes
             return catalogue.span(reference, notes[0], notes[-1] - 1)
 
         def calibrate(song_costs: Floats) -> Floats:
-            log_odds = signs_of_presence(song_costs, singing) @ self.model.presence
+            chance_cost = search.chance_mistakes @ self.model.weights
+            log_odds = signs_of_presence(song_costs, chance_cost, singing) @ self.model.presence
             return softmax(song_costs) * np.exp(-np.logaddexp(0, -log_odds))
 
         return Ranking(catalogue, costs, passage=passage, calibrate=calibrate)
@@ -53,7 +53,7 @@ class HumMatcher:
         self.match(catalogue, hum_of(catalogue.melody(0))).top(1)
 
 
-def signs_of_presence(costs: Floats, singing: Singing) -> Floats:
+def signs_of_presence(costs: Floats, chance_cost: float, singing: Singing) -> Floats:
     """What tells whether the song that was meant is among those with these ascending `costs`."""
     leads = np.minimum(np.append(costs[1:3] - costs[0], [CLEAR_LEAD] * 2), 2 * CLEAR_LEAD)
     seconds = np.count_nonzero(singing.weight) * FRAME
@@ -61,6 +61,7 @@ def signs_of_presence(costs: Floats, singing: Singing) -> Floats:
         [
             1,
             np.log((costs[0] + 1) / seconds),
+            np.log((chance_cost + 1) / seconds),
             np.log(seconds),
             np.log(movement(singing) + 1),
             np.log1p(leads[0]),
@@ -85,7 +86,7 @@ def overlay(melody: Melody, hum: Hum) -> Hum:
     layout = catalogue.derived("voice")
     if singing is None or not len(layout["pitches"]):
         return Hum([])
-    path = path_of(catalogue, singing, scan(layout, singing), 0)
+    path = Search(catalogue, singing).path(0)
     start, end = catalogue.span(0, path.notes[0], path.notes[-1] - 1)
     hop = max(FRAME, (end - start) / 2000)
     note_times = np.append(melody.onsets[path.notes[:-1]], end)

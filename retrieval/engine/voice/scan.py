@@ -27,14 +27,14 @@ Row = NDArray[np.int16]
 class Prices(NamedTuple):
     """In sixteenths of a semitone of pitch error, for one step."""
 
-    slack: int = 5  # Smaller errors all cost this,
-    wrong_pitch: int = 36  # and larger ones this.
+    slack: int = 3  # Smaller errors all cost this,
+    wrong_pitch: int = 32  # and larger ones this.
     linger: int = 9
     hurry: int = 5
-    past_end: int = 11  # Rising to twice this, if all of the hum is past the melody's end.
-    start: int = 64
+    past_end: int = 32
+    start: int = 100
     key_pull: int = 48  # The most that one error counts in moving the key.
-    key_rate: int = 18  # The share of an error, in 64ths, by which it moves.
+    key_rate: int = 20  # The share of an error, in 64ths, by which it moves.
 
 
 class Starts(NamedTuple):
@@ -45,12 +45,9 @@ class Starts(NamedTuple):
     keys: Floats
 
 
-PRICES = Prices()
-
-
-def scan(layout: Arrays, singing: Singing, prices: Prices = PRICES) -> Starts:
+def scan(layout: Arrays, contour: Floats, prices: Prices) -> Starts:
     """Find the best start in each reference. One with no pitches costs infinity."""
-    sung = np.round(contour_of(singing)[::-1] * UNIT).astype(np.int16)
+    sung = np.round(contour[::-1] * UNIT).astype(np.int16)
     return Starts(*_scan(layout["offsets"], layout["pitches"], layout["prices"], sung, prices))
 
 
@@ -111,11 +108,10 @@ def _warp(
         rate = max(64 // (row + 1), prices.key_rate)
         _row(written, sung[row], cost, key, next_cost, next_key, rate, prices)
         cost, next_cost, key, next_key = next_cost, cost, next_key, key
-        past_end = row * prices.past_end * (len(sung) + row) // len(sung)
         for melody in range(len(offsets) - 1):
-            stop = offsets[melody + 1]
-            for step in range(max(offsets[melody], stop - END_STEPS), stop):
-                cost[step] = past_end
+            start, stop = offsets[melody], offsets[melody + 1]
+            for step in range(max(start, stop - END_STEPS), stop):
+                cost[step] = row * prices.past_end
                 key[step] = sung[row] - written[step]
     return cost, key
 

@@ -10,11 +10,11 @@ from .hum import FRAME, MIN_VOICED_SECONDS, Hum, steadiness, voiced_runs
 from .transcription import transcribe
 
 MATCHED_FRAMES = round(30 / FRAME)  # The rest of a longer hum is ignored.
-TYPICAL_NOTE = (0.27, 0.42)  # Seconds. The hum's median note is brought into this range,
+TYPICAL_NOTE = (0.25, 0.48)  # Seconds. The hum's median note is brought into this range,
 MOST_STRETCH = 2.5  # by at most this factor.
 LONGEST_SILENCE = 20  # Frames.
 SHORTEST_SOUND = 2  # Frames. Anything briefer is a click or a breath.
-NARROWING = 0.9  # People sing intervals this much of their written size.
+NARROWING = 0.92  # People sing intervals this much of their written size.
 
 
 class Singing(NamedTuple):

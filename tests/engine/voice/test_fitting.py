@@ -39,7 +39,7 @@ def test_a_wrong_semitone_costs_less_after_learning_from_sloppy_singers():
 
 
 def test_silent_queries_teach_nothing():
-    with pytest.raises(EngineError, match="nothing to learn"):
+    with pytest.raises(EngineError, match="at least 20 queries of 5 songs"):
         fit([(CATALOGUE, [Query(Hum([0] * 100), 0)])])
 
 
