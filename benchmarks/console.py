@@ -55,6 +55,17 @@ def pages() -> dict[str, str]:
     }
 
 
+def seed_with_sessions(tasks: int) -> None:
+    """The simulated study, with an enrolment for each person, so that the payment table is full."""
+    from collection.models import Enrolment
+
+    study = seed_study(tasks, SLUG)
+    Enrolment.objects.bulk_create(
+        Enrolment(study=study, participant=person, token_hash=person.user_id)
+        for person in study.participants.filter(enrolment=None)
+    )
+
+
 def measure(tasks: int) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "qbtserver.settings"
     django.setup()
@@ -63,16 +74,17 @@ def measure(tasks: int) -> None:
     from django.test.utils import CaptureQueriesContext
 
     from collection.database import prepare_database
-    from collection.models import Study
+    from collection.models import Study, Task
     from qbtserver.console.accounts import invite
     from retrieval.engine import warm_up
 
     prepare_database()
-    study = Study.objects.filter(slug=SLUG).first() or seed_study(tasks, SLUG)
+    if not Study.objects.exists():
+        seed_with_sessions(tasks)
     warm_up()  # As `qbt serve` does before it listens.
     client = Client()
     client.force_login(invite("benchmark", administrator=True))
-    print(f"\n{study.tasks.count():,} simulated tasks")
+    print(f"\n{Task.objects.count():,} simulated tasks")
     print(f"{'page':24}{'first ms':>10}{'median ms':>11}{'CPU ms':>8}{'queries':>9}")
     for name, url in pages().items():
         wall, cpu = [], []

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from collection.models import Revision, Song, Study
@@ -13,7 +12,7 @@ from retrieval.engine.taps.confusion import confusable_pairs
 from retrieval.references import melodies_in_use
 from retrieval.scoring import Candidates
 
-# Databases limit how many values one statement may hold.
+# Databases limit a statement's values, and participants' uploads wait while it runs.
 SONGS_PER_STATEMENT = 5000
 # Every song is compared with every other.
 MAX_COMPARED_SONGS = 300
@@ -28,18 +27,22 @@ class SongWarnings(NamedTuple):
 
 
 def usable_songs(account: User) -> QuerySet[Song]:
-    """What the account may put before participants: not the private songs it sees as an analyst."""
-    if account.is_superuser:
-        return Song.objects.all()
+    """What the account may put before participants.
+
+    That leaves out private songs that it sees only as an analyst or administrator, and bare titles,
+    which a participant may have typed.
+    """
     in_own_studies = Study.songs.through.objects.filter(study__owners=account).values("song")
-    return Song.objects.filter(Q(published=True) | Q(owner=account) | Q(pk__in=in_own_studies))
+    allowed = Q(published=True) | Q(owner=account) | Q(pk__in=in_own_studies)
+    if account.is_superuser:
+        allowed |= Q(owner=None)
+    return Song.objects.filter(allowed, ~Q(lyrics="", recording=None) | has_ground_truth())
 
 
 def has_ground_truth() -> Exists:
     return Exists(melodies_in_use().filter(song=OuterRef("pk")))
 
 
-@transaction.atomic
 def add_songs(study: Study, song_ids: Iterable[int]) -> None:
     ids = list(song_ids)
     for start in range(0, len(ids), SONGS_PER_STATEMENT):

@@ -42,7 +42,7 @@ class ResultsView(APIView):
         takes = Task.objects.filter(PERFORMED, user=enrolment.participant).order_by("pk")
         pending = 0
         recognised: dict[str, bool] = {}
-        for title, score, rank in takes.values_list("song", "score", "score__rank"):
+        for title, score, rank in takes.values_list("song__song_title", "score", "score__rank"):
             pending += score is None
             if rank is not None:
                 recognised[title] = recognised.get(title, False) or rank == 1

@@ -1,5 +1,6 @@
-from django.urls import include, path
+from django.urls import include, path, register_converter
 
+from qbtserver.console.converters import KeyConverter
 from qbtserver.console.views import (
     accounts,
     analysis,
@@ -13,6 +14,8 @@ from qbtserver.console.views import (
     uploads,
     voice,
 )
+
+register_converter(KeyConverter, "key")
 
 app_name = "console"
 
@@ -33,22 +36,22 @@ study_patterns = [
     path("songs/survey/top/", surveys.use_top_songs, name="survey-top"),
     path("participants/", participants.participants, name="participants"),
     path("participants/payments/", participants.payments, name="payments"),
-    path("participants/kept-aside/<int:pk>/", participants.refused_upload, name="refused-upload"),
-    path("participants/<int:pk>/", participants.participant, name="participant"),
-    path("participants/<int:pk>/exclude/", participants.exclude_all, name="exclude-participant"),
-    path("participants/<int:pk>/erase/", participants.erase, name="erase"),
+    path("participants/kept-aside/<key:pk>/", participants.refused_upload, name="refused-upload"),
+    path("participants/<key:pk>/", participants.participant, name="participant"),
+    path("participants/<key:pk>/exclude/", participants.exclude_all, name="exclude-participant"),
+    path("participants/<key:pk>/erase/", participants.erase, name="erase"),
     path("takes/", takes.takes, name="takes"),
-    path("takes/<int:pk>/", takes.take, name="take"),
-    path("takes/<int:pk>/sound", takes.take_sound, name="take-sound"),
-    path("takes/<int:pk>/exclude/", takes.exclude, name="exclude"),
-    path("takes/<int:pk>/recording", voice.recording, name="recording"),
-    path("takes/<int:pk>/transcription/", voice.replace_transcription, name="transcription"),
+    path("takes/<key:pk>/", takes.take, name="take"),
+    path("takes/<key:pk>/sound", takes.take_sound, name="take-sound"),
+    path("takes/<key:pk>/exclude/", takes.exclude, name="exclude"),
+    path("takes/<key:pk>/recording", voice.recording, name="recording"),
+    path("takes/<key:pk>/transcription/", voice.replace_transcription, name="transcription"),
     path(
-        "takes/<int:pk>/transcription/sound", voice.transcription_sound, name="transcription-sound"
+        "takes/<key:pk>/transcription/sound", voice.transcription_sound, name="transcription-sound"
     ),
     path("analysis/", analysis.analysis, name="analysis"),
     path("analysis/two-songs/", analysis.pair, name="pair"),
-    path("analysis/<int:pk>/<slug:name>.<slug:file_format>", analysis.figure, name="figure"),
+    path("analysis/<key:pk>/<slug:name>.<slug:file_format>", analysis.figure, name="figure"),
     path("export/", analysis.exports, name="exports"),
     path("sharing/", sharing.sharing, name="sharing"),
     path("sharing/remove/", sharing.unshare, name="unshare"),
@@ -60,12 +63,12 @@ urlpatterns = [
     path("songs/", songs.library, name="songs"),
     path("songs/upload/", uploads.upload, name="upload"),
     path("songs/upload/<uuid:key>/", uploads.review, name="review"),
-    path("songs/<int:pk>/", songs.song, name="song"),
-    path("songs/<int:pk>/sound", songs.song_sound, name="song-sound"),
-    path("songs/<int:pk>/score", songs.score_image, name="score-image"),
-    path("songs/<int:pk>/delete/", songs.delete, name="delete-song"),
-    path("songs/melodies/<int:pk>/sound", songs.melody_sound, name="melody-sound"),
-    path("songs/melodies/<int:pk>/choose/", songs.choose_melody, name="choose-melody"),
+    path("songs/<key:pk>/", songs.song, name="song"),
+    path("songs/<key:pk>/sound", songs.song_sound, name="song-sound"),
+    path("songs/<key:pk>/score", songs.score_image, name="score-image"),
+    path("songs/<key:pk>/delete/", songs.delete, name="delete-song"),
+    path("songs/melodies/<key:pk>/sound", songs.melody_sound, name="melody-sound"),
+    path("songs/melodies/<key:pk>/choose/", songs.choose_melody, name="choose-melody"),
     path("login/", accounts.login, name="login"),
     path("logout/", accounts.logout, name="logout"),
     path("welcome/<uidb64>/<token>/", accounts.welcome, name="welcome"),
@@ -73,5 +76,5 @@ urlpatterns = [
     path("account/token/", accounts.token, name="token"),
     path("people/", accounts.people, name="people"),
     path("people/log/", sharing.log, name="log"),
-    path("people/<int:pk>/", accounts.person, name="person"),
+    path("people/<key:pk>/", accounts.person, name="person"),
 ]

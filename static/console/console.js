@@ -2,6 +2,8 @@
 
 import { drawRoll } from "../shared/roll.js";
 
+const LIVE_EVERY_MS = 10_000;
+
 /**
  * @param {string} attribute
  * @returns {HTMLElement[]}
@@ -14,6 +16,21 @@ for (const holder of marked("data-roll")) {
   const { melody, ...options } = JSON.parse(holder.textContent ?? "");
   holder.replaceChildren(drawRoll(melody, options));
 }
+
+/** Swap the live parts for those of a fresh copy of the page, unless someone is using them. */
+async function refresh() {
+  // Offline, the old counts stay until the next try.
+  const response = document.hidden ? null : await fetch(location.href).catch(() => null);
+  if (response?.ok) {
+    const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+    for (const part of marked("data-live")) {
+      if (!part.matches(":focus-within")) part.replaceWith(fresh.getElementById(part.id) ?? part);
+    }
+  }
+  if (!response?.redirected) setTimeout(refresh, LIVE_EVERY_MS);
+}
+
+if (marked("data-live").length) setTimeout(refresh, LIVE_EVERY_MS);
 
 for (const button of marked("data-copy")) {
   button.addEventListener("click", () => {

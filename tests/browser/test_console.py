@@ -92,11 +92,6 @@ def take_part(person, link):
     expect(person.page.get_by_text("Café Waltz")).to_be_visible()
 
 
-def shows(page, text):
-    page.reload()
-    return page.get_by_text(text).is_visible()
-
-
 def test_from_a_new_server_to_a_data_set(new_server, songs_zip, page, phone):
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
@@ -105,7 +100,8 @@ def test_from_a_new_server_to_a_data_set(new_server, songs_zip, page, phone):
     person = Person(phone)
     take_part(person, link)
 
-    wait_until(lambda: shows(page, "4 Takes") and shows(page, "100% Right song first"))
+    expect(page.get_by_role("link", name="4 Takes")).to_be_visible()
+    expect(page.get_by_role("link", name="100% Right song first")).to_be_visible()
     open_tab(page, "Takes")
     page.get_by_role("link", name="茉莉花").first.click()
     expect(page.get_by_role("heading", name="Rank 1 of 2")).to_be_visible()

@@ -1,3 +1,4 @@
+from collection.models import Song
 from qbtserver.console.models import AuditEntry
 from tests.console.pages import signed_in_client, url
 from tests.factories import make_account, make_participant, make_song, make_study, make_task
@@ -45,6 +46,16 @@ def test_an_analyst_cannot_take_a_private_song_into_their_own_study(analyst_cons
     assert analyst_console.get(url("song", private)).status_code == 200
     analyst_console.post(url("pick", theirs), {"songs": [private.pk]})
     assert not theirs.songs.exists()
+
+
+def test_adding_or_publishing_all_leaves_out_bare_titles(admin_console, study, owner):
+    bare = Song.objects.create(song_title="Typed by a participant")
+    from_command_line = make_song(published=False)
+    make_song(owner=owner, published=False)
+    admin_console.post(url("pick", study), {"every": "true"})
+    assert set(study.songs.filter(published=False)) == {from_command_line}
+    admin_console.post(url("songs"), {"every": "true", "publish": ""})
+    assert list(Song.objects.filter(published=False)) == [bare]
 
 
 def test_an_export_appears_in_the_studys_log_and_the_servers(

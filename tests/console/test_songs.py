@@ -58,6 +58,11 @@ def test_a_song_is_deleted_only_if_nothing_uses_it(console, study, owner):
     assert set(Song.objects.filter(owner=owner)) == {in_study, tapped}
 
 
+def test_an_impossible_key_finds_nothing(console, study):
+    assert console.post(url("remove-songs", study), {"songs": [10**30, "x"]}).status_code == 302
+    assert console.get(f"/console/studies/pilot/takes/{10**30}/recording").status_code == 404
+
+
 def test_the_library_is_searched_and_paged(console):
     Song.objects.bulk_create(Song(song_title=f"Tune {n:03}", published=True) for n in range(120))
     page = console.get(url("songs", q="tune 0", page=2)).context["page"]

@@ -1,8 +1,9 @@
 import pytest
 import segno
 
+from collection.demo import load_demo
 from collection.formats.notes import Notes
-from collection.models import Participant, Study
+from collection.models import Participant, Song, Study
 from tests.console.pages import settings_as_a_browser_sends, url
 from tests.factories import make_participant, make_song, make_study, make_task, random_notes
 
@@ -81,6 +82,13 @@ def test_songs_that_share_a_rhythm_are_warned_of(console, study):
     response = console.get(url("study", study))
     assert [set(pair) for pair in response.context["warnings"].confusable] == [set(twins)]
     assert "easily confused" in response.text
+
+
+def test_of_the_demo_songs_the_papers_pair_is_warned_of(console, study):
+    load_demo()
+    study.songs.set(Song.objects.exclude(lyrics=""))
+    pairs = console.get(url("study-songs", study)).context["warnings"].confusable
+    assert {"Happy Birthday", "The Star-Spangled Banner"} in [set(map(str, pair)) for pair in pairs]
 
 
 def test_songs_are_added_by_tick_or_by_search_and_removed(console, study):

@@ -33,7 +33,7 @@ def zipped_files():
 
 def upload(console, files, **query):
     sent = [SimpleUploadedFile(name, data) for name, data in files.items()]
-    return console.post(url("upload", **query), {"files": sent}, follow=True)
+    return console.post(url("upload", **query), {"song_files": sent}, follow=True)
 
 
 def confirm(console, preview, **fields):

@@ -110,7 +110,7 @@ def _stacked(count: int) -> tuple[Figure, list[Axes]]:
     height = 3.0 * count
     margins = {"left": 0.1, "right": 0.98, "top": 1 - 0.35 / height, "bottom": 0.55 / height}
     figure = Figure(figsize=(7, height))
-    grid = figure.add_gridspec(count, hspace=0.45, **margins)
+    grid = figure.add_gridspec(count, 1, hspace=0.45, **margins)
     return figure, [figure.add_subplot(grid[row]) for row in range(count)]
 
 

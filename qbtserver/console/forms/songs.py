@@ -1,3 +1,4 @@
+import re
 import uuid
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from collection.models import Song
+from qbtserver.console.converters import KeyConverter
 from qbtserver.console.forms.fields import LinesField
 
 MAX_IMAGE_BYTES = 5 * 2**20
@@ -31,24 +33,15 @@ class SongSearch(forms.Form):
         return songs.order_by("song_title")
 
 
-class SongSelection(forms.Form):
+def selected_songs(request: HttpRequest, listed: QuerySet[Song]) -> QuerySet[Song]:
     """The ticked songs of a list, or every song that the list's search matches."""
-
-    songs: "forms.ModelMultipleChoiceField[Song]" = forms.ModelMultipleChoiceField(
-        None, required=False
-    )
-    every = forms.BooleanField(required=False)
-
-    @classmethod
-    def among(cls, request: HttpRequest, listed: QuerySet[Song]) -> QuerySet[Song]:
-        form = cls(request.POST)
-        form.fields["songs"].queryset = listed  # type: ignore[attr-defined]
-        if not form.is_valid():
-            return listed.none()
-        return listed if form.cleaned_data["every"] else form.cleaned_data["songs"]
+    if "every" in request.POST:
+        return listed
+    ticked = [key for key in request.POST.getlist("songs") if re.fullmatch(KeyConverter.regex, key)]
+    return listed.filter(pk__in=ticked)
 
 
-class SongForm(forms.ModelForm):  # type: ignore[type-arg]
+class SongForm(forms.ModelForm):
     image = forms.ImageField(
         label="Score image",
         required=False,

@@ -64,7 +64,7 @@ class NewStudyForm(forms.Form):
         return next(slug for slug in slugs if slug not in taken)
 
 
-class StudyForm(forms.ModelForm):  # type: ignore[type-arg]
+class StudyForm(forms.ModelForm):
     legacy_client = forms.BooleanField(
         required=False,
         label="Also take data from the 2013 iOS app",

@@ -20,12 +20,14 @@ METHOD_LABELS = {
 
 class UploadForm(forms.Form):
     # An empty file is left for the preview to name, beside the good ones.
-    files = FilesField(
-        allow_empty_file=True, help_text="A zip, or up to 500 files at once. 1 GB at most."
+    song_files = FilesField(
+        label="Files",
+        allow_empty_file=True,
+        help_text="A zip, or up to 500 files at once. 1 GB at most.",
     )
 
-    def clean_files(self) -> list[UploadedFile]:
-        files = self.cleaned_data["files"]
+    def clean_song_files(self) -> list[UploadedFile]:
+        files = self.cleaned_data["song_files"]
         for name, count in Counter(file.name for file in files).items():
             if count > 1:
                 raise forms.ValidationError(f"{count} files are named {name}. Zip their folders.")

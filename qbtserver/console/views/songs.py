@@ -13,7 +13,7 @@ from collection.models import Melody, Revision, Song, Study
 from collection.song_import import choose_melodies
 from collection.studies.sound import sound_response
 from qbtserver.console.access import Request, signed_in
-from qbtserver.console.forms.songs import SongForm, SongSearch, SongSelection
+from qbtserver.console.forms.songs import SongForm, SongSearch, selected_songs
 from qbtserver.console.library import has_ground_truth
 from qbtserver.console.playback import notes_roll
 from qbtserver.console.views.common import page_of
@@ -32,7 +32,9 @@ def _set_published(request: Request) -> HttpResponse:
     own = SongSearch.narrow(request, Song.objects.owned_by(request.user))
     publish = "publish" in request.POST
     with transaction.atomic():
-        count = SongSelection.among(request, own).update(published=publish)
+        chosen = selected_songs(request, own)
+        # Without notes there is nothing to find, and the title may be a participant's own words.
+        count = (chosen.filter(has_ground_truth()) if publish else chosen).update(published=publish)
         Revision.advance(Revision.SONGS)
     done = "Published" if publish else "Made private:"
     messages.success(request, f"{done} {count} song{pluralize(count)}.")

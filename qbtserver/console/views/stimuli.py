@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from collection.models import Study
 from collection.studies.watching import coverage
 from qbtserver.console.access import Request, for_analysts, for_owners
-from qbtserver.console.forms.songs import SongSearch, SongSelection
+from qbtserver.console.forms.songs import SongSearch, selected_songs
 from qbtserver.console.library import add_songs, has_ground_truth, song_warnings, usable_songs
 from qbtserver.console.views.common import page_of
 
@@ -38,7 +38,7 @@ def study_songs(request: Request, study: Study) -> HttpResponse:
 def pick(request: Request, study: Study) -> HttpResponse:
     songs = SongSearch.narrow(request, usable_songs(request.user).exclude(studies=study))
     if request.method == "POST":
-        chosen = list(SongSelection.among(request, songs).values_list("pk", flat=True))
+        chosen = list(selected_songs(request, songs).values_list("pk", flat=True))
         if chosen:
             add_songs(study, chosen)
             messages.success(request, f"Added {len(chosen):,} song{pluralize(len(chosen))}.")
@@ -51,7 +51,7 @@ def pick(request: Request, study: Study) -> HttpResponse:
 @for_owners
 @require_POST
 def remove(request: Request, study: Study) -> HttpResponse:
-    chosen = SongSelection.among(request, study.songs.all())
+    chosen = selected_songs(request, study.songs.all())
     count = chosen.count()
     if study.status == Study.Status.OPEN and count == study.songs.count():
         messages.error(request, "An open study needs a song. Pause it first.")

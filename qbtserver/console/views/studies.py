@@ -26,7 +26,7 @@ from qbtserver.console.views.common import page_of, posted
 STATUS_NEWS = {
     Study.Status.OPEN: "The study is open. Anyone with its link can take part.",
     Study.Status.PAUSED: "The study is paused. Those who have started can finish.",
-    Study.Status.CLOSED: "The study is closed. Those who have started can finish.",
+    Study.Status.CLOSED: "The study is closed. Those still in it finish their next few songs.",
 }
 
 
@@ -46,7 +46,7 @@ def home(request: Request) -> HttpResponse:
     return render(request, "console/studies/home.html", context)
 
 
-def _count_by_study(rows: QuerySet) -> Subquery:  # type: ignore[type-arg]
+def _count_by_study(rows: QuerySet) -> Subquery:
     counts = rows.filter(study=OuterRef("pk")).values("study").annotate(rows=Count("pk"))
     return Subquery(counts.values("rows"))
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from collection.models import Study
 from qbtserver.console.access import Request, for_analysts, for_owners
 from qbtserver.console.addresses import shareable_link
-from qbtserver.console.forms.songs import SongSearch, SongSelection
+from qbtserver.console.forms.songs import SongSearch, selected_songs
 from qbtserver.console.forms.surveys import ReplyForm, TopSongsForm
 from qbtserver.console.library import add_songs, has_ground_truth, usable_songs
 from qbtserver.console.models import Survey
@@ -49,7 +49,7 @@ def pick(request: Request, study: Study) -> HttpResponse:
     songs = SongSearch.narrow(request, with_lyrics.exclude(surveys__study=study))
     if request.method == "POST":
         survey, _ = Survey.objects.get_or_create(study=study)
-        chosen = SongSelection.among(request, songs)
+        chosen = selected_songs(request, songs)
         if survey.songs.count() + chosen.count() <= Survey.MAX_SONGS:
             survey.songs.add(*chosen)
             return redirect("console:survey", study.slug)
@@ -63,7 +63,7 @@ def pick(request: Request, study: Study) -> HttpResponse:
 def change(request: Request, study: Study) -> HttpResponse:
     survey = get_object_or_404(Survey, study=study)
     if "remove" in request.POST:
-        survey.songs.remove(*SongSelection.among(request, survey.songs.all()))
+        survey.songs.remove(*selected_songs(request, survey.songs.all()))
     else:
         survey.is_open = "open" in request.POST
         survey.save()

@@ -24,7 +24,7 @@ def upload(request: Request) -> HttpResponse:
     options = _options(request)
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
-        key = keep_upload(request.user, form.cleaned_data["files"])
+        key = keep_upload(request.user, form.cleaned_data["song_files"])
         return redirect(reverse("console:review", args=[key], query=request.GET))
     context = {"form": form, "study": options.cleaned_data["study"]}
     return render(request, "console/songs/upload.html", context)
