@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -122,7 +123,7 @@ TEMPLATES = [
 DATABASE_URL = env.str("DATABASE_URL", "")
 if DATABASE_URL and not DATABASE_URL.startswith(("postgres://", "postgresql://", "sqlite:///")):
     raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite:///.")
-DATABASES = {
+DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url_config(DATABASE_URL)
     if DATABASE_URL
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "qbt.sqlite3"}
@@ -133,8 +134,9 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         # WAL alone still fails with "database is locked" when a reader turns into a writer.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        # FULL puts each commit on disk before it returns; secure_delete blanks erased rows.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        # Each commit is on disk before it returns (macOS needs fullfsync). Erased rows are blanked.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
+        "PRAGMA secure_delete=ON",
     }
 else:
     # A kept connection is tested before a request uses it, so a restarted database is found again.

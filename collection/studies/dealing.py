@@ -9,6 +9,7 @@ import heapq
 import json
 import random
 from datetime import timedelta
+from operator import attrgetter
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -29,11 +30,17 @@ def usable_songs(study: Study, design: DesignVersion) -> QuerySet[Song]:
 
 def deal(enrolment: Enrolment, count: int, *, position: int, first_step: int) -> list[Trial]:
     """Add up to `count` trials, of which the first has this position and first step."""
+    assert enrolment.participant_id is not None
     design = enrolment.frozen_design
     now = timezone.now()
     trials = []
-    for song in _least_covered(enrolment, count):
-        stimulus = freeze(song, notated=design.is_voice)
+    songs = _least_covered(enrolment, count)
+    # In one order for everyone, or two first deals could each wait for the other's new row.
+    stimuli = {
+        song: freeze(song, notated=design.is_voice) for song in sorted(songs, key=attrgetter("pk"))
+    }
+    for song in songs:
+        stimulus = stimuli[song]
         trial = Trial(
             participant_id=enrolment.participant_id,
             study_id=enrolment.study_id,

@@ -33,6 +33,9 @@ def outage(error: BaseException | None) -> str | None:
         return _("The server’s disk is full. Please try again later.")
     if isinstance(error, db.OperationalError | db.InterfaceError):
         return _("The database is not available. Please try again in a moment.")
+    # By name, because the S3 client is an optional install.
+    if type(error).__module__.startswith(("botocore", "boto3", "s3transfer")):
+        return _("The file store is not available. Please try again in a moment.")
     return None
 
 

@@ -1,8 +1,10 @@
 """One round of each fault. `python -m benchmarks.faults` runs many."""
 
+import asyncio
+
 from benchmarks import faults
 from benchmarks.load_client import Tally
-from benchmarks.load_stage import audit
+from benchmarks.load_stage import audit, crowd, study_server
 from tests.factories import make_participant, make_song, make_study, make_task
 
 
@@ -19,6 +21,14 @@ def test_killing_the_workers_and_the_server_loses_no_acknowledged_task(tmp_path)
 
 def test_a_database_crash_is_a_503_from_which_the_server_recovers(tmp_path, postgres):
     assert_all_there(faults.database_crashes(tmp_path, 1, postgres), despite="status 503")
+
+
+def test_a_crowd_that_joins_a_new_study_at_once_meets_no_error(tmp_path, postgres):
+    tally = Tally()
+    with study_server(tmp_path, DATABASE_URL=postgres.new_database()) as server:
+        people = asyncio.run(crowd(12, [server.port], tally))
+    assert all(person.trials for person in people)
+    assert not tally.failures
 
 
 def test_a_full_disk_is_a_503_from_which_the_server_recovers(tmp_path):

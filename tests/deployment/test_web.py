@@ -5,6 +5,7 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
+from botocore.exceptions import EndpointConnectionError
 from django import db
 from django.test import Client
 
@@ -64,6 +65,7 @@ def test_an_unknown_api_path_is_json_and_an_unknown_page_is_a_page(client):
     [
         (db.OperationalError("connection lost"), 503, "database is not available"),
         (OSError(errno.ENOSPC, "No space"), 503, "disk is full"),
+        (EndpointConnectionError(endpoint_url="store"), 503, "file store is not available"),
         (ZeroDivisionError("a secret"), 500, "log"),
     ],
 )
