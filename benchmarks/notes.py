@@ -70,7 +70,7 @@ def simulated(melodies: Sequence[Melody], seed: int = 0) -> list[Query]:
     for number, song in enumerate(random.choice(long_enough, SIMULATED_QUERIES).tolist()):
         pitches = np.asarray(melodies[song].pitches)
         start = random.integers(len(pitches) - PASSAGE_NOTES) if number % 2 else 0
-        played = []
+        played: list[float] = []
         for pitch in pitches[start : start + PASSAGE_NOTES]:
             wrong = pitch + random.choice([-2, -1, 1, 2])
             slips: list[list[float]] = [[wrong], [], [wrong, pitch]]
