@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from benchmarks.load_client import Tally
 from benchmarks.load_participant import TUNES, SimulatedParticipant, simulated_take
-from benchmarks.load_stage import Audit, audit_once_scored, crowd, study_server
+from benchmarks.load_stage import Audit, audit_once_scored, crowd, drive, study_server
 from tests.servers import Server, wait_until
 from tests.services import Postgres, small_disk
 
@@ -59,7 +59,7 @@ def upload_through(server: Server, faults: list[Fault]) -> Outcome:
         trouble = asyncio.create_task(asyncio.to_thread(cause_faults))
         await asyncio.gather(trouble, *(keep_uploading(person, trouble) for person in people))
 
-    asyncio.run(run())
+    drive(run())
     return Outcome(audit_once_scored(server, tally), dict(tally.failures))
 
 

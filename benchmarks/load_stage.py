@@ -5,10 +5,11 @@ import json
 import tempfile
 from argparse import ArgumentParser
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from benchmarks.load_client import Client, Tally
 from benchmarks.load_participant import SimulatedParticipant
@@ -22,6 +23,9 @@ STORED_TASKS = """
 import json
 print(json.dumps(list(Task.objects.values_list("upload_id", "tap_data", "score__rank"))))
 """
+
+
+Result = TypeVar("Result")
 
 
 class Audit(NamedTuple):
@@ -53,6 +57,12 @@ def study_server(folder: Path, **env: str) -> Iterator[Server]:
     with Server(folder, "--demo", **env) as server:
         server.qbt("create_study", STUDY)
         yield server
+
+
+def drive(work: Coroutine[Any, Any, Result]) -> Result:
+    """`asyncio.run`, on a thread of its own: after a browser test, the main one has a loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()
 
 
 async def crowd(count: int, ports: list[int], tally: Tally) -> list[SimulatedParticipant]:

@@ -1,11 +1,10 @@
-import asyncio
 import json
 import zipfile
 
 import pytest
 
 from benchmarks.load_client import Tally
-from benchmarks.load_stage import audit, audit_once_scored, crowd, study_server
+from benchmarks.load_stage import audit, audit_once_scored, crowd, drive, study_server
 from collection.formats.synth import to_wav
 from tests.deployment.test_replicas import write_song_with_recording
 from tests.factories import random_notes
@@ -20,7 +19,7 @@ def take_a_trial(server, tally):
         await person.take_trial()
         person.client.close()
 
-    asyncio.run(take())
+    drive(take())
 
 
 def contents(path):

@@ -1,10 +1,8 @@
 """One round of each fault. `python -m benchmarks.faults` runs many."""
 
-import asyncio
-
 from benchmarks import faults
 from benchmarks.load_client import Tally
-from benchmarks.load_stage import audit, crowd, study_server
+from benchmarks.load_stage import audit, crowd, drive, study_server
 from tests.factories import make_participant, make_song, make_study, make_task
 
 
@@ -26,7 +24,7 @@ def test_a_database_crash_is_a_503_from_which_the_server_recovers(tmp_path, post
 def test_a_crowd_that_joins_a_new_study_at_once_meets_no_error(tmp_path, postgres):
     tally = Tally()
     with study_server(tmp_path, DATABASE_URL=postgres.new_database()) as server:
-        people = asyncio.run(crowd(12, [server.port], tally))
+        people = drive(crowd(12, [server.port], tally))
     assert all(person.trials for person in people)
     assert not tally.failures
 

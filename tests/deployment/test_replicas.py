@@ -1,10 +1,8 @@
-import asyncio
-
 import requests
 
 from benchmarks.load_client import Client, Tally
 from benchmarks.load_participant import SimulatedParticipant
-from benchmarks.load_stage import audit_once_scored
+from benchmarks.load_stage import audit_once_scored, drive
 from collection.formats.midi_writer import to_midi
 from collection.formats.synth import to_wav
 from tests.factories import random_notes
@@ -39,7 +37,7 @@ def test_two_replicas_share_only_the_database_and_the_file_store(tmp_path, postg
                 await person.take_trial()
             return person.session
 
-        session = asyncio.run(finish_the_demo())
+        session = drive(finish_the_demo())
         assert session["outcome"] == "completed"
         assert audit_once_scored(first, tally) == (10, 0, 0, 0)
         assert not tally.failures
@@ -49,7 +47,7 @@ def test_two_replicas_share_only_the_database_and_the_file_store(tmp_path, postg
         assert found.json()["results"][0]["song_title"] == "Newcomer"
 
         first.qbt("shell", "-c", STUDY_OF_THE_NEWCOMER)
-        person = asyncio.run(alternate("new"))
+        person = drive(alternate("new"))
         headers = {"Authorization": person.client.authorization, "Range": "bytes=100-199"}
         clip = requests.get(second.url + person.trials[0]["sound"], headers=headers)
         assert (clip.status_code, clip.content) == (206, to_wav(notes)[100:200]), clip.text
