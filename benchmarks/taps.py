@@ -16,6 +16,7 @@ from benchmarks.taps_corpora import (
     Case,
     catalogue_of,
     cross_validate,
+    each_tune_once,
     load_distractors,
     load_tap_corpus,
     places_of,
@@ -40,20 +41,29 @@ def main() -> None:
 
     corpora = [load_tap_corpus(options.data, name) for name in NAMES]
     distractors = load_distractors(options.data) if "accuracy" in options.only else []
-    for name, corpus, cases in zip(
-        NAMES, corpora, cross_validate(corpora, options.models), strict=True
-    ):
-        print(f"{name}: {len(cases)} queries, {len(corpus.catalogue)} songs")
-        if "accuracy" in options.only:
-            report_accuracy(corpus, cases, distractors)
-        if "confidence" in options.only:
-            report_confidence(corpus, cases)
-        if "crowd" in options.only:
-            report_crowd(corpus, cases)
-        if "heights" in options.only:
-            report_heights(corpus, cases)
+    held_out = cross_validate(corpora, options.models)
+    for name, corpus, cases in zip(NAMES, corpora, held_out, strict=True):
+        report(name, corpus, cases, options.only, distractors)
+        distinct, ids = each_tune_once(corpus)
+        if len(ids) < len(corpus.files):
+            kept = [case._replace(song=ids[case.song]) for case in cases if case.song in ids]
+            report(f"{name}, each tune once", distinct, kept, options.only, distractors)
     if "heights" in options.only:
         report_two_songs()
+
+
+def report(
+    name: str, corpus: Corpus, cases: list[Case], sections: Sequence[str], distractors: list[Melody]
+) -> None:
+    print(f"{name}: {len(cases)} queries, {len(corpus.catalogue)} songs", flush=True)
+    if "accuracy" in sections:
+        report_accuracy(corpus, cases, distractors)
+    if "confidence" in sections:
+        report_confidence(corpus, cases)
+    if "crowd" in sections:
+        report_crowd(corpus, cases)
+    if "heights" in sections:
+        report_heights(corpus, cases)
 
 
 def report_accuracy(corpus: Corpus, cases: Sequence[Case], distractors: list[Melody]) -> None:
@@ -89,9 +99,10 @@ def report_confidence(corpus: Corpus, cases: Sequence[Case]) -> None:
         [found.place_of(case.song).rank == 1 for case, found in zip(cases, present, strict=True)]
     )
     sure = np.array([found.confident for found in present])
+    fooled = np.mean([found.confident for found in absent])
     print(
         f"  confident {sure.mean():.1%}, and then right {right[sure].mean():.1%};"
-        f" with the right song removed, confident {np.mean([found.confident for found in absent]):.1%}"
+        f" with the right song removed, confident {fooled:.1%}"
     )
     report_calibration(present, right, absent)
 

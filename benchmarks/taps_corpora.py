@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 from scipy.sparse.csgraph import connected_components
 
 from retrieval.corpus import Corpus, load_corpus
@@ -18,6 +19,7 @@ from retrieval.engine.taps.model import TapModel
 NAMES = ("mir-qbt", "qbt-symbolic")
 FOLDS = 5
 PHRASE, OPENING = 10, 60
+VERSION_NOTES, VERSION_EDITS = 20, 5
 
 
 class Case(NamedTuple):
@@ -40,6 +42,24 @@ def catalogue_of(melodies: Sequence[Melody]) -> Catalogue:
     return Catalogue.build(Reference(song, melody) for song, melody in enumerate(melodies))
 
 
+def each_tune_once(corpus: Corpus) -> tuple[Corpus, dict[int, int]]:
+    """The corpus with one version of each tune, the most queried, and each kept song's new id."""
+    counts = Counter(query.song for query in corpus.queries)
+    kept: list[int] = []
+    for song in sorted(range(len(corpus.files)), key=lambda song: -counts[song]):
+        if _other_versions(corpus, song).isdisjoint(kept):
+            kept.append(song)
+    ids = {song: number for number, song in enumerate(kept)}
+    queries = [
+        query._replace(song=ids[query.song]) for query in corpus.queries if query.song in ids
+    ]
+    files, melodies = (
+        [corpus.files[song] for song in kept],
+        [corpus.melodies[song] for song in kept],
+    )
+    return Corpus(files, melodies, queries), ids
+
+
 def places_of(cases: Sequence[Case], catalogue: Catalogue, limit: int | None = None) -> list[Place]:
     return [
         case.aligner.match(catalogue, case.taps, limit=limit).place_of(case.song) for case in cases
@@ -47,7 +67,7 @@ def places_of(cases: Sequence[Case], catalogue: Catalogue, limit: int | None = N
 
 
 def cross_validate(corpora: Sequence[Corpus], models: Path | None = None) -> list[list[Case]]:
-    """Each corpus's queries as cases. Models are kept in the folder `models`, if given, for reuse."""
+    """Each corpus's queries as cases. The folder `models` keeps the models for reuse."""
     folds = _folds(corpora)
     aligners = []
     for fold in range(FOLDS):
@@ -91,7 +111,22 @@ def _folds(corpora: Sequence[Corpus]) -> list[list[int]]:
     return [[folds.get(tune, 0) for tune in of_corpus] for of_corpus in tunes]
 
 
-def _phrases(melody: Melody) -> set[tuple[float, ...]]:
-    steps = np.diff(melody.pitches if melody.pitches is not None else []).tolist()
+def _other_versions(corpus: Corpus, song: int) -> set[int]:
+    """Songs that open with nearly the same pitches. qbt-symbolic lists some tunes twice."""
+    openings = [_pitch_steps(melody)[:VERSION_NOTES] for melody in corpus.melodies]
+    return {
+        other
+        for other, opening in enumerate(openings)
+        if other != song and Levenshtein.distance(opening, openings[song]) <= VERSION_EDITS
+    }
+
+
+def _pitch_steps(melody: Melody) -> list[int]:
+    assert melody.pitches is not None
+    return np.diff(melody.pitches).astype(int).tolist()
+
+
+def _phrases(melody: Melody) -> set[tuple[int, ...]]:
+    steps = _pitch_steps(melody)
     runs = (steps[start : start + PHRASE] for start in range(min(len(steps) - PHRASE, OPENING)))
     return {tuple(run) for run in runs if len(set(run)) > 3}

@@ -19,7 +19,8 @@ from retrieval.engine.taps.prior import PRIOR
 
 PAPER_TOP1, PAPER_SONGS = 0.3768, 51
 TWO_SONGS = ("Happy Birthday", "The Star-Spangled Banner")
-TWO_SONG_ROUGHNESS, TWO_SONG_TAKES = 0.2, 500
+TWO_SONG_ROUGHNESS = 0.13  # What `report_heights` finds for both corpora.
+TWO_SONG_TAKES = 500
 
 Random = np.random.Generator
 
@@ -65,9 +66,8 @@ def report_heights(corpus: Corpus, cases: Sequence[Case]) -> None:
 
     roughness = _solve(lambda value: _paper_top1(corpus, with_heights(value)), PAPER_TOP1)
     tuneful = with_heights(roughness)
-    print(
-        f"  simulated heights of roughness {roughness:.3f}: paper's top-1 {_paper_top1(corpus, tuneful):.1%}"
-    )
+    paper = _paper_top1(corpus, tuneful)
+    print(f"  simulated heights of roughness {roughness:.3f}: the paper's top-1 is {paper:.1%}")
     _show("rhythm alone", places_of(cases, corpus.catalogue))
     _show("drawn", places_of(tuneful, corpus.catalogue))
     for habit in (flat, climbing, scattered):

@@ -21,7 +21,7 @@ from .melody import Floats, Melody
 # What each family of matchers derives from the notes: a function from a catalogue to named
 # arrays, and a version to raise whenever its output changes, which makes saved files outdated.
 DERIVED = {
-    "taps": ("retrieval.engine.taps.layout:derive", 1),
+    "taps": ("retrieval.engine.taps.layout:derive", 3),
     "notes": ("retrieval.engine.notes.index:derive", 1),
     "voice": ("retrieval.engine.voice.layout:derive", 1),
 }
@@ -124,12 +124,12 @@ class Catalogue:
 
     def span(self, reference: int, first: int, last: int) -> tuple[float, float]:
         """The seconds from a reference's note `first` to the end of its note `last`."""
-        start, stop = self.offsets[reference : reference + 2]
+        start, stop = self.offsets[reference : reference + 2].tolist()
         if start == stop:
             return 0.0, 0.0
         first, last = min(start + first, stop - 1), min(start + last, stop - 1)
-        held = self.durations[last] if self.durations[last] > 0 else 0.0
-        return float(self.onsets[first]), float(self.onsets[last] + held)
+        held = self.durations.item(last)
+        return self.onsets.item(first), self.onsets.item(last) + (held if held > 0 else 0)
 
     def __len__(self) -> int:
         return len(self.songs)

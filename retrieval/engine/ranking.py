@@ -69,7 +69,7 @@ class Ranking:
         best = np.sort(np.unique(self._owners, return_index=True)[1])
         self.songs: NDArray[np.int64] = catalogue.songs[self._owners[best]]
         self.costs: Floats = costs[order[best]].astype(np.float64)
-        self._song_indices = self._owners[best]
+        self._best = best
         self._catalogue = catalogue
         self._passage = passage
         self._calibrate = calibrate
@@ -105,7 +105,7 @@ class Ranking:
         return Place(candidates, candidates - len(self.songs) - 1, candidates)
 
     def _hit(self, position: int) -> Hit:
-        reference = self._ground_truth(self._song_indices[position])
+        reference = self._ground_truth(self._best[position])
         return Hit(
             int(self.songs[position]),
             int(self._catalogue.keys[reference]),
@@ -114,8 +114,11 @@ class Ranking:
             *self._passage(reference),
         )
 
-    def _ground_truth(self, song_index: int) -> int:
-        """The song's best reference that is not a crowd take, or else its first."""
+    def _ground_truth(self, position: int) -> int:
+        """The best reference that is not a crowd take, or else the first, of the song here."""
+        if not self._catalogue.crowd[self._references[position]]:
+            return int(self._references[position])
+        song_index = self._owners[position]
         own = self._references[self._owners == song_index]
         own = own[~self._catalogue.crowd[own]]
         return int(own[0] if len(own) else np.searchsorted(self._catalogue.song_index, song_index))

@@ -19,8 +19,9 @@ from .shortlist import References, shortlist
 from .tables import UNMATCHED
 
 ALGORITHM = 1
-BLOCK_EVENTS = 1024  # A block's tables should stay in the processor's cache.
-CROWD_PRICE = 2.0  # A take is one person's memory, so the ground truth wins a close call.
+BLOCK_EVENTS = 1536  # A block's tables should stay in the processor's cache.
+MOST_PATHS_KEPT = 1000  # Of more, few are shown, and those are aligned again.
+CROWD_PRICE = 1.0  # A take is one person's memory, so the ground truth wins a close call.
 
 
 class Aligner:
@@ -85,21 +86,27 @@ class Search:
         for block in self._blocks(references):
             alignment = Alignment(self._model, self.taps, self._terms, self._layout, block)
             costs.append(alignment.costs)
-            if len(references) <= BLOCK_EVENTS:  # Among more, few are shown: align those again.
+            if len(references) <= MOST_PATHS_KEPT:
                 self._paths.update(zip(block.tolist(), alignment.paths, strict=True))
         return np.concatenate(costs)
 
-    def notes(self, reference: int) -> NDArray[np.int64]:
+    def notes(self, reference: int) -> NDArray[np.integer]:
         """For each of `taps.kept`, the reference's note that it stands for, or UNMATCHED."""
         if reference not in self._paths:
             self.costs(np.array([reference]))
-        path = self._paths[reference]
-        first, stop = self._catalogue.offsets[reference : reference + 2]
+        path, offsets, bounds = (
+            self._paths[reference],
+            self._catalogue.offsets,
+            self._layout["bounds"],
+        )
+        first, stop = offsets[reference], offsets[reference + 1]
+        if stop - first == bounds[reference + 1] - bounds[reference]:
+            return path  # Each note is an event.
         return np.append(distinct(self._catalogue.onsets[first:stop]), UNMATCHED)[path]
 
     def passage(self, reference: int) -> tuple[float, float]:
-        notes = self.notes(reference)
-        return self._catalogue.span(reference, max(notes[0], 0), max(notes.max(), 0))
+        notes = self.notes(reference).tolist()
+        return self._catalogue.span(reference, max(notes[0], 0), max(0, *notes))
 
     def _blocks(self, references: References) -> Iterator[References]:
         bounds = self._layout["bounds"]

@@ -7,7 +7,7 @@ from ..arrayfile import Arrays
 from .features import Table, note_block, weigh_edges, weigh_notes, weigh_taps
 from .kernel import align_block
 from .model import TapModel
-from .paths import height_costs, tempo_features
+from .paths import height_costs, path_features
 from .query import NO_HEIGHTS, PreparedTaps
 
 
@@ -23,6 +23,7 @@ class Alignment:
         Minus the log of how much likelier each reference makes the taps than an unknown song does.
     paths : shape (references, taps)
         The event that each tap stands for, or UNMATCHED.
+    features : shape (references, path features)
     """
 
     def __init__(
@@ -37,21 +38,21 @@ class Alignment:
         self.block = note_block(layout["events"], layout["bounds"], references)
         self.note_terms = weigh_notes(model.notes, self.block.spans, self.block.features)
         self._edge_terms = weigh_edges(model.edges, self.block.edges)
-        self.costs, self.paths, self.tempos = self._align(NO_HEIGHTS)
+        self.costs, self.paths, self.features = self._align(NO_HEIGHTS)
         if taps.trust:
             # Heights find the passage where rhythm cannot, but must not spoil a path if they lie.
-            costs, paths, tempos = self._align(taps.heights)
+            costs, paths, features = self._align(taps.heights)
             better = costs < self.costs
             self.costs[better], self.paths[better] = costs[better], paths[better]
-            self.tempos[better] = tempos[better]
+            self.features[better] = features[better]
 
     def _align(self, guide: Table) -> tuple[Table, NDArray[np.int32], Table]:
         taps, (starts, spans, rises, _, _) = self._taps, self.block
         costs, paths = align_block(
             self._tap_terms, self.note_terms, self._edge_terms, starts, guide, rises
         )
-        tempos = tempo_features(paths, starts, taps.block.spans, spans)
-        costs += (tempos * self._model.tempo).sum(axis=1)
+        features = path_features(paths, starts, taps.block.spans, spans)
+        costs += (features * self._model.path).sum(axis=1)
         if taps.trust:
             costs += height_costs(paths, starts, taps.heights, rises, taps.trust)
-        return costs, paths, tempos
+        return costs, paths, features

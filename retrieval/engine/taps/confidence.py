@@ -9,7 +9,7 @@ from ..ranking import softmax
 from .features import Table
 
 CONFIDENCE_FEATURES = ("constant", "fit", "fit_per_tap", "lead", "log_lead", "taps", "songs")
-SURE_AT = 0.85
+SURE_AT = 0.8
 MOST_LEAD = 15.0
 FEWEST_TAPS = 6  # Fewer fit too many songs, in the catalogue or out of it, to be sure of one.
 

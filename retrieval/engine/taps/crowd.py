@@ -12,7 +12,7 @@ import numpy as np
 
 from ..catalogue import Catalogue, Reference
 from ..melody import Melody, Taps
-from .align import CROWD_PRICE, Aligner, Search
+from .align import Aligner, Search
 from .query import PreparedTaps
 
 TAKES_PER_SONG = 5
@@ -20,6 +20,7 @@ CANDIDATES_PER_SONG = 20
 FEWEST_TAPS = 10
 RIVALS = 3
 LEAST_FIT = 0.1  # A tap's worth of evidence that it is this song, and not some unknown one.
+PEER_PRICE = 2.0  # The best of many takes fits somewhat by chance.
 TOLERANCE = 4.0  # How far the song may trail the best other song.
 VETO = 12.0  # Further behind than this, the take is of that other song, whoever agrees with it.
 LEAST_VARIETY = 0.15  # The spread of the log intervals. A steady beat is nobody's tune.
@@ -76,7 +77,7 @@ def _choose(
             break
         others = np.delete(np.arange(len(takes)), number)
         by_peers = Search(aligner.model, peers, take.taps).costs(others).min(initial=np.inf)
-        if _is_backed(aligner, catalogue, take, by_peers + CROWD_PRICE):
+        if _is_backed(aligner, catalogue, take, by_peers + PEER_PRICE):
             chosen.append(Reference(take.song, melodies[number], take.key, crowd=True))
     return chosen
 

@@ -9,9 +9,9 @@ from .features import NOTE_FEATURES
 from .model import TapModel
 from .tables import PRICE, STRETCH
 
-PARTS = ("taps", "notes", "edges", "tempo")
+PARTS = ("taps", "notes", "edges", "path")
 RATE = 0.01
-FIRM, LOOSE, VERY_LOOSE = 0.3, 0.03, 0.003  # How strongly a weight is drawn back to the prior.
+FIRM, LOOSE, VERY_LOOSE = 0.1, 0.015, 0.003  # How strongly a weight is drawn back to the prior.
 
 
 class Offset:
@@ -37,7 +37,7 @@ class Descent:
         self._prior = prior
         self._own = {
             "edges": Offset(np.full(prior.edges.shape, VERY_LOOSE)),
-            "tempo": Offset(np.full(prior.tempo.shape, VERY_LOOSE)),
+            "path": Offset(np.full(prior.path.shape, 3 * VERY_LOOSE)),
         }
         self._shared = {}
         for part in ("taps", "notes"):

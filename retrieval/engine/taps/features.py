@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from .tables import (
     IMPOSSIBLE,
     LONGEST_STEP,
+    ON_BEAT,
     PAD,
     PRICE,
     REPEATS,
@@ -29,7 +30,7 @@ from .tables import (
 Table = NDArray[np.float32]
 
 # Of a span of one to three intervals, in log units. "Usual" is the melody's mean interval.
-NOTE_FEATURES = (
+SPAN_FEATURES = (
     "constant",
     "over_usual",
     "far_over_usual",
@@ -43,7 +44,8 @@ NOTE_FEATURES = (
     "ends_short",
     "ends_long",
 )
-TAP_FEATURES = (*NOTE_FEATURES, "first", "early", "last", "unsteady")
+NOTE_FEATURES = (*SPAN_FEATURES, "on_beat")  # Of the note that ends the first interval.
+TAP_FEATURES = (*SPAN_FEATURES, "first", "early", "last", "unsteady")
 EDGE_FEATURES = (
     "constant",
     "first_note",
@@ -54,8 +56,9 @@ EDGE_FEATURES = (
     "long_after",
     "theme",
     "melody_length",
+    "on_beat",
 )
-NOTES, TAPS, EDGES = len(NOTE_FEATURES), len(TAP_FEATURES), len(EDGE_FEATURES)
+SPANS, NOTES, TAPS, EDGES = map(len, (SPAN_FEATURES, NOTE_FEATURES, TAP_FEATURES, EDGE_FEATURES))
 LANES = 32  # Blocks are padded to whole vectors.
 LOG_REPEATS = np.log(np.maximum(np.arange(9), 1))
 
@@ -100,6 +103,7 @@ def _block(events: NDArray[np.int16], bounds: NDArray[np.int64], references: NDA
         edges[1, at] = edges[2, at + 1] = edges[3, at + count - 1] = 1
         for j in range(1, count):
             edges[7, at + j] = LOG_REPEATS[min(events[REPEATS, first + j], len(LOG_REPEATS) - 1)]
+            edges[9, at + j] = events[ON_BEAT, first + j] / UNIT
         edges[8, at + 1 : at + count] = np.log(count / 100)
 
     edges[0] = 1
@@ -108,11 +112,11 @@ def _block(events: NDArray[np.int16], bounds: NDArray[np.int64], references: NDA
     _ramp(edges[6, :-1], spans[0, 1:], usual, 0, 0, 1)
     for at in starts:
         edges[4, at] = edges[5, at] = 0
-    return starts, spans, rises, _span_features(spans, usual), edges
+    return starts, spans, rises, _note_features(spans, usual, edges[9]), edges
 
 
 @njit(nogil=True)
-def _span_features(spans: Table, usual: Table) -> Table:
+def _note_features(spans: Table, usual: Table, on_beat: Table) -> Table:
     """The silence around a melody counts as a very long interval."""
     features = np.zeros((LONGEST_STEP, NOTES, len(usual)), np.float32)
     intervals, zero, usual = spans[0], np.zeros_like(usual), usual[PAD:]
@@ -132,6 +136,7 @@ def _span_features(spans: Table, usual: Table) -> Table:
         _ramp(out[9, PAD:-1], opening, previous, 0, 0, 1.2)
         _ramp(out[10, PAD:-1], opening, closing, 0, 0, 1.5)
         _ramp(out[11, PAD:-1], closing, opening, 0, 0, 1.5)
+        _ramp(out[12, PAD:-1], on_beat[PAD - back + 1 :], zero, 0, -1.5, 1.5)
     return features
 
 
@@ -155,12 +160,12 @@ def _tap_features(shared: Table, intervals: Table, count: int) -> Table:
     for back in range(1, LONGEST_STEP + 1):
         for i in range(back, count):
             out = features[back - 1, :, PAD + i]
-            for feature in range(NOTES):
+            for feature in range(SPANS):
                 out[feature] = shared[back - 1, feature, PAD + i]
-            out[NOTES] = i == back
-            out[NOTES + 1] = 1 / (i - back) if i > back else 0
-            out[NOTES + 2] = i == count - 1
-            out[NOTES + 3] = unsteady
+            out[SPANS] = i == back
+            out[SPANS + 1] = 1 / (i - back) if i > back else 0
+            out[SPANS + 2] = i == count - 1
+            out[SPANS + 3] = unsteady
     return features
 
 

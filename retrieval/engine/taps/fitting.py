@@ -29,11 +29,11 @@ from .query import PreparedTaps
 from .shortlist import rough_costs
 
 FEWEST_QUERIES, FEWEST_SONGS, FEWEST_TAPS = 20, 5, 6
-TRIALS_PER_QUERY, MOST_TRIALS = 24, 40_000
+TRIALS_PER_QUERY, MOST_TRIALS = 16, 30_000
 BATCH = 16
 RIVALS = 9
 WITHHELD = 0.2
-HOPELESS = 0.01  # A right song with less chance than this is probably a wrong label.
+HOPELESS = 0.002  # A right song with less chance than this is probably a wrong label.
 TEMPO_CHANGED, TEMPO_SPREAD = 0.3, 0.3  # Other ground truth is written at other tempos.
 
 
@@ -125,7 +125,7 @@ def _run_trial(
     costs = alignment.costs - np.log(weights[chosen] / weights.mean())
     slopes = _slopes(np.append(costs, 0), np.append(right[chosen], withheld))[:-1] / BATCH
 
-    gradient["tempo"] += slopes @ alignment.tempos
+    gradient["path"] += slopes @ alignment.features
     for k in np.flatnonzero(np.abs(slopes) > 1e-4):
         add_gradient(
             (gradient["taps"], gradient["notes"], gradient["edges"]),

@@ -2,7 +2,7 @@
 
 Cell (tap i, event j) holds the cost of the best path to it, and that path's log tempo. For a step,
 
-    error  = tap span - note stretch - tempo          (a stretch is a span, as people tend to tap it)
+    error  = tap span - note stretch - tempo          (the span as people tend to tap it)
     u      = |error| * sharpness * (short if error < 0 else long)
     cost  += both prices + ceiling * u² / (1 + u²) + slope * u
     tempo += both gains' product * (error, clipped to ±reach)

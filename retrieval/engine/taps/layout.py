@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from ..arrayfile import Arrays
 from ..catalogue import Catalogue
+from .beats import weigh_beats
 from .screen import coarsen
-from .tables import EVENT_ROWS, LONGEST_STEP, MERGE_SECONDS, REPEATS, RISE, UNIT
+from .tables import EVENT_ROWS, LONGEST_STEP, MERGE_SECONDS, ON_BEAT, REPEATS, RISE, UNIT
 from .themes import count_repeats
 
 MAX_SPAN_SECONDS = 60.0
@@ -20,7 +21,8 @@ NEIGHBOURS = 12
 
 
 def derive(catalogue: Catalogue) -> Arrays:
-    events, bounds = describe(catalogue.onsets, catalogue.pitches, catalogue.offsets)
+    events, bounds, times = describe(catalogue.onsets, catalogue.pitches, catalogue.offsets)
+    weigh_beats(times, bounds, events[ON_BEAT])
     count_repeats(events, bounds, events[REPEATS])
     events.flags.writeable = bounds.flags.writeable = False
     return {"events": events, "bounds": bounds, "coarse": coarsen(events, bounds)}
@@ -42,16 +44,20 @@ def describe(
     onsets: NDArray[np.float32],
     pitches: NDArray[np.float32],
     offsets: NDArray[np.int64],
-) -> tuple[NDArray[np.int16], NDArray[np.int64]]:
+) -> tuple[NDArray[np.int16], NDArray[np.int64], NDArray[np.float32]]:
+    """Return `events` with its spans and rises filled in, `bounds`, and each event's onset."""
     bounds = np.zeros(len(offsets), np.int64)
     for r in range(len(offsets) - 1):
         bounds[r + 1] = bounds[r] + len(distinct(onsets[offsets[r] : offsets[r + 1]]))
 
     events = np.zeros((EVENT_ROWS, bounds[-1]), np.int16)
+    event_onsets = np.empty(bounds[-1], np.float32)
     for r in range(len(offsets) - 1):
         own = slice(offsets[r], offsets[r + 1])
         times, heights = onsets[own], pitches[own]
         notes = distinct(times)
+        for j, note in enumerate(notes):
+            event_onsets[bounds[r] + j] = times[note]
         rises = np.zeros(len(notes), np.float32)
         for j in range(1, len(notes)):
             note, before, column = notes[j], notes[j - 1], bounds[r] + j
@@ -63,7 +69,7 @@ def describe(
             if abs(semitones) < 128:  # Neither is missing.
                 rises[j] = np.sign(semitones) * np.abs(semitones) ** np.float32(0.7)
         _scale_rises(rises, events[RISE, bounds[r] : bounds[r + 1]])
-    return events, bounds
+    return events, bounds, event_onsets
 
 
 @njit(nogil=True, error_model="numpy")

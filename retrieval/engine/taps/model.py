@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import EngineError
 from .confidence import CONFIDENCE_FEATURES
 from .features import EDGE_FEATURES, NOTE_FEATURES, TAP_FEATURES, Table
-from .paths import TEMPO_FEATURES
+from .paths import PATH_FEATURES
 from .tables import EDGE_TERMS, NOTE_TERMS, STEP_NAMES, TAP_TERMS
 
 SHIPPED = Path(__file__).with_name("model.json")
@@ -23,7 +23,7 @@ AXES = {
     "taps": (STEP_NAMES, TAP_TERMS, TAP_FEATURES),
     "notes": (STEP_NAMES, NOTE_TERMS, NOTE_FEATURES),
     "edges": (EDGE_TERMS, EDGE_FEATURES),
-    "tempo": (TEMPO_FEATURES,),
+    "path": (PATH_FEATURES,),
     "confidence": (CONFIDENCE_FEATURES,),
 }
 
@@ -35,7 +35,7 @@ class TapModel:
     taps: Table
     notes: Table
     edges: Table
-    tempo: Table
+    path: Table
     confidence: Table
 
     @classmethod

@@ -1,4 +1,4 @@
-"""What only a whole path can tell: its overall tempo, and how well the heights follow the tune."""
+"""What only a whole path can tell: its tempo, its habits, and how well the heights follow it."""
 
 import numpy as np
 from numba import njit
@@ -9,9 +9,18 @@ from .tables import PAD, UNMATCHED
 
 Paths = NDArray[np.int32]
 
-# Of the log tempo. Many people tap at the very tempo that they know, and the rest at almost any.
-TEMPO_FEATURES = ("off_by_8_percent", "off_by_20_percent", "off_by_half", "square", "slower")
-TEMPOS = len(TEMPO_FEATURES)
+PATH_FEATURES = (
+    # Many people tap at the very tempo that they know, and the rest at almost any.
+    "tempo_off_by_8_percent",
+    "tempo_off_by_20_percent",
+    "tempo_off_by_half",
+    "tempo_squared",
+    "tempo_slower",
+    # Someone who misremembers a figure does so each time that it comes round.
+    "repeated_slips",
+)
+FEATURES = len(PATH_FEATURES)
+SAME_FIGURE, SAME_TAPPING = 0.1, 0.25  # In log units.
 
 MEMORY = 0.6  # People keep a note's height from one tap to the next, but drift over many.
 MOST_CLIMB = 3.0  # A jump to a new part of the screen counts as no more than a leap.
@@ -20,17 +29,26 @@ CHANCE_FIT = 2.0
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def tempo_features(paths: Paths, starts: NDArray, tap_spans: Table, note_spans: Table) -> Table:
+def path_features(paths: Paths, starts: NDArray, tap_spans: Table, note_spans: Table) -> Table:
     """[path, feature]"""
-    features = np.zeros((len(paths), TEMPOS), np.float32)
-    tempos = np.empty(paths.shape[1])
+    features = np.zeros((len(paths), FEATURES), np.float32)
+    tempos, slips = np.empty(paths.shape[1]), np.empty((paths.shape[1], 6))
     for k, path in enumerate(paths):
-        steps = before = 0
+        steps = slipped = before = 0
         for i in range(1, len(path)):
-            if path[i] != UNMATCHED:
-                written = note_spans[path[i] - path[before] - 1, starts[k] + path[i]]
-                tempos[steps] = tap_spans[i - before - 1, PAD + i] - written
-                steps, before = steps + 1, i
+            if path[i] == UNMATCHED:
+                continue
+            taps, notes, column = i - before, path[i] - path[before], starts[k] + path[i]
+            tapped, written = tap_spans[taps - 1, PAD + i], note_spans[notes - 1, column]
+            tempos[steps] = tapped - written
+            if taps > 1 or notes > 1:
+                closing, previous = note_spans[0, column], note_spans[0, column - notes]
+                slip = slips[slipped]
+                slip[0], slip[1], slip[2] = tapped, taps, notes
+                slip[3], slip[4], slip[5] = written, closing, previous
+                features[k, 5] += _likeness(slip, slips[:slipped])
+                slipped += 1
+            steps, before = steps + 1, i
         if steps:
             tempo = _robust_mean(tempos[:steps])
             for feature, width in enumerate((0.08, 0.2, 0.5)):
@@ -38,6 +56,18 @@ def tempo_features(paths: Paths, starts: NDArray, tap_spans: Table, note_spans: 
             features[k, 3] = min(tempo * tempo, 1.5)
             features[k, 4] = min(max(tempo, -0.7), 0.7)
     return features
+
+
+@njit(nogil=True)
+def _likeness(slip: NDArray[np.float64], earlier: NDArray[np.float64]) -> float:
+    """How alike it was tapped to the latest slip of its kind at the same written figure."""
+    for k in range(len(earlier) - 1, -1, -1):
+        apart = 0.0
+        for trait in range(1, len(slip)):
+            apart = max(apart, abs(slip[trait] - earlier[k, trait]))
+        if apart < SAME_FIGURE:
+            return max(1 - abs(slip[0] - earlier[k, 0]) / SAME_TAPPING, 0)
+    return 0.0
 
 
 @njit(nogil=True, error_model="numpy")

@@ -15,13 +15,13 @@ TAP_TERMS = {
     "slope": {"constant": -0.3},
 }
 NOTE_TERMS = {
-    # People cut long notes and rests short, and that says little of their tempo.
+    # People seldom count out a long note or rest, so that says little of their tempo.
     "short": {"constant": 1, "over_usual": -0.2, "far_over_usual": -0.3},
-    "long": {"constant": 1},
+    "long": {"constant": 1, "over_usual": -0.15, "far_over_usual": -0.15},
     "gain": {"constant": 1, "far_over_usual": -0.3},
 }
-# They leave out short notes more readily than long ones.
-OMISSION = {"seconds": 0.8, "very_short": -0.5, "ends_short": -0.4}
+# They leave out short notes more readily than long ones, and those off the beat most of all.
+OMISSION = {"seconds": 0.8, "very_short": -0.5, "ends_short": -0.4, "on_beat": 0.7}
 
 PRIOR = TapModel.from_weights(
     {
@@ -35,8 +35,8 @@ PRIOR = TapModel.from_weights(
         },
         "edges": {
             "start": {
-                "constant": 7.5,
-                "first_note": -5.5,
+                "constant": 8,
+                "first_note": -6,
                 "second_note": -3,
                 "long_before": -1.8,
                 "theme": -0.5,
@@ -44,11 +44,12 @@ PRIOR = TapModel.from_weights(
             },
             "leave": {"constant": 4, "last_note": -4},
         },
-        "tempo": {
-            "off_by_8_percent": 0.5,
-            "off_by_20_percent": 0.5,
-            "off_by_half": 0.5,
-            "square": 0.5,
+        "path": {
+            "tempo_off_by_8_percent": 0.5,
+            "tempo_off_by_20_percent": 0.5,
+            "tempo_off_by_half": 0.5,
+            "tempo_squared": 0.5,
+            "repeated_slips": -0.8,
         },
         "confidence": {"constant": -2, "fit": 1, "lead": 1, "log_lead": 0.5},
     }

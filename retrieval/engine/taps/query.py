@@ -38,7 +38,7 @@ class PreparedTaps:
         onsets = _read_only(onsets[self.kept])
         unpitched = _read_only(np.zeros_like(onsets))
         offsets = _read_only(np.array([0, len(onsets)]))
-        events, bounds = map(_read_only, describe(onsets, unpitched, offsets))
+        events, bounds, _ = map(_read_only, describe(onsets, unpitched, offsets))
         self.block = tap_block(events, bounds)
         self.coarse = coarsen(events, bounds)
         self.heights, self.trust = NO_HEIGHTS, 0.0

@@ -43,7 +43,7 @@ def rough_costs(
 
 
 def _least(costs: Bytes, count: int) -> NDArray[np.int64]:
-    """The positions of the `count` least costs, ascending. Counting bytes is quicker than sorting."""
+    """The positions of the `count` least costs, ascending. Counting is quicker than sorting."""
     cut = np.uint8(np.searchsorted(np.cumsum(np.bincount(costs)[:NEVER]), count))
     chosen = costs < cut
     chosen[np.flatnonzero(costs == cut)[: count - np.count_nonzero(chosen)]] = True

@@ -17,7 +17,8 @@ LONGEST_STEP = 3
 UNIT = 1024
 RISE = 3  # The change of pitch, against the size of the changes nearby; 0 if unknown.
 REPEATS = 4  # How often the passage that starts here occurs in its melody; a plain count.
-EVENT_ROWS = 5
+ON_BEAT = 5
+EVENT_ROWS = 6
 
 # What the model says of each step, from its notes and from its taps. `kernel.py` has the formula.
 NOTE_TERMS = ("price", "stretch", "short", "long", "gain")
