@@ -33,7 +33,7 @@ class AnyAccept(DefaultContentNegotiation):
 
 
 class SoundView(EnrolledView):
-    content_negotiation_class = AnyAccept  # type: ignore[assignment]
+    content_negotiation_class = AnyAccept
 
 
 class TrialSoundView(SoundView):

@@ -69,7 +69,7 @@ class TaskFilter(FilterSet):
 
 @Prepared
 def _own_task(user_id: str, upload_id: str) -> QuerySet[Task]:
-    return Task.objects.filter(user=user_id, upload_id=upload_id).defer(*Task.TAP_LISTS)
+    return Task.objects.filter(user__user_id=user_id, upload_id=upload_id).defer(*Task.TAP_LISTS)
 
 
 class TaskViewSet(viewsets.ReadOnlyModelViewSet[Task]):

@@ -23,8 +23,8 @@ class Revision(models.Model):
     @classmethod
     def advance(cls, topic: str) -> None:
         """Signals call this when a row is saved or deleted; bulk writes must call it themselves."""
-        cls.objects.bulk_create(
-            [cls(topic=topic, token=secrets.token_hex(8))],
+        Revision.objects.bulk_create(
+            [Revision(topic=topic, token=secrets.token_hex(8))],
             update_conflicts=True,
             unique_fields=["topic"],
             update_fields=["token"],

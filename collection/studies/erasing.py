@@ -42,7 +42,7 @@ def erase_participant(participant: Participant) -> None:
     placeholders = Song.objects.filter(published=False, melodies=None, recording=None, studies=None)
     placeholders.filter(song_title__in=typed_titles, tasks=None, trials=None).delete()
     if connection.vendor == "sqlite":
-        transaction.on_commit(_empty_write_ahead_log)
+        transaction.on_commit(_empty_write_ahead_log, robust=True)
 
 
 def _empty_write_ahead_log() -> None:

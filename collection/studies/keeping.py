@@ -21,6 +21,7 @@ MAX_REFUSED_BYTES = 20_000_000
 def keep_answers(enrolment: Enrolment, answers: list[str | None]) -> None:
     """The first answers to arrive stand."""
     enrolment = lock(enrolment)
+    assert enrolment.participant_id is not None
     questions = parse_questions(enrolment.frozen_design.extra_questions)
     if len(answers) != len(questions):
         raise ValidationError({"answers": f"Expected {len(questions)}, with null for no answer."})

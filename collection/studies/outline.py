@@ -46,7 +46,7 @@ def steps_owed(enrolment: Enrolment, trials: list[Trial]) -> set[int]:
 def steps_held(enrolment: Enrolment, trials: list[Trial]) -> set[int]:
     """An upload that was refused and kept aside counts: that is no fault of the participant's."""
     refused = RefusedUpload.objects.filter(participant=enrolment.participant_id)
-    sung = VoiceTake.objects.filter(task__user__id=enrolment.participant_id)
+    sung = VoiceTake.objects.filter(task__user__enrolment=enrolment)
     numbers = {*refused.values_list("step", flat=True), *sung.values_list("step", flat=True)}
     return {number for number in numbers if number is not None} | steps_tapped(trials)
 

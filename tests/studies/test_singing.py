@@ -138,12 +138,12 @@ def test_a_theme_keeps_the_score_that_was_shown():
     assert device.client.get(trial["score"]).getvalue() == b"old"
 
 
-def test_withdrawal_erases_recordings_and_typed_titles(voices, django_capture_on_commit_callbacks):
+@pytest.mark.django_db(transaction=True)
+def test_withdrawal_erases_recordings_and_typed_titles(voices):
     device = singer()
     sing(device, reach_own_song(device)["first_step"], song_title="Our song")
     assert not Song.objects.get(song_title="Our song").published
 
-    with django_capture_on_commit_callbacks(execute=True):
-        device.client.delete("/api/v1/session")
+    device.client.delete("/api/v1/session")
     assert list(voices.iterdir()) == []
     assert Song.objects.count() == 3

@@ -191,3 +191,24 @@ def test_a_clip_that_can_never_play_does_not_trap_anyone(server, person):
 
     person.sees("Thank you")
     assert Task.objects.values_list("tap_count", "plays").get(with_music=1) == (0, 0)
+
+
+def test_a_take_waits_in_memory_while_the_devices_storage_is_full(server, person):
+    short_study(songs=1, conditions="long_term")
+    person.start(f"{server.url}/s/pilot/", sound_check=False)
+    person.do("cue")
+    person.is_at("recall")
+    person.page.evaluate("""() => {
+      const add = IDBObjectStore.prototype.add;
+      IDBObjectStore.prototype.add = () => {
+        IDBObjectStore.prototype.add = add;
+        throw new DOMException("", "QuotaExceededError");
+      };
+    }""")
+    person.tap(0)
+    person.sees("not saved yet")
+    person.press("Try again")
+    person.do("familiarity")
+
+    person.sees("Thank you")
+    assert_stored_exactly_once(person.takes)

@@ -1,7 +1,5 @@
 """What every participant page owes its readers: access for all, and a light first load."""
 
-import gzip
-
 from playwright.sync_api import expect
 
 from collection.models import Study
@@ -69,8 +67,9 @@ def test_the_first_page_is_light_and_asks_nothing_of_third_parties(server, perso
     expect(person.button("Take part")).to_be_visible()
 
     assert all(reply.ok and reply.url.startswith(server.url) for reply in replies)
-    sizes = [reply.request.sizes()["responseBodySize"] for reply in replies]
-    print(len(sizes), sum(sizes), sum(len(gzip.compress(r.body())) for r in replies))
+    measured = [reply.request.sizes() for reply in replies]
+    sizes = [size["responseHeadersSize"] + size["responseBodySize"] for size in measured]
+    print(f"{sum(sizes):,} bytes in {len(sizes)} responses")
     assert sum(sizes) < 60_000
 
 
