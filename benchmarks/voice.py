@@ -7,7 +7,7 @@ Each query is searched for with a model that was fitted on the other four fifths
 """
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -119,7 +119,7 @@ def without_notes(hum: Hum, count: int) -> Hum:
 
 
 def report(
-    label: str, matchers: dict[int, Matcher], catalogue: Catalogue, queries: Sequence[Query]
+    label: str, matchers: Mapping[int, Matcher], catalogue: Catalogue, queries: Sequence[Query]
 ) -> None:
     places, answers = [], []
     for hum, song, _ in queries:
@@ -142,7 +142,9 @@ def report(
     print(line, flush=True)
 
 
-def report_absent(matchers: dict[int, Matcher], corpus: Corpus, queries: Sequence[Query]) -> None:
+def report_absent(
+    matchers: Mapping[int, Matcher], corpus: Corpus, queries: Sequence[Query]
+) -> None:
     confident = []
     for song in {query.song for query in queries}:
         others = Catalogue.build(each for each in corpus.references if each.song != song)

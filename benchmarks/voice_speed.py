@@ -119,7 +119,7 @@ def subsequence_dtw(catalogue: Catalogue) -> Callable[[Hum], object]:
 
 def through_http(folders: Sequence[Path], files: Sequence[bytes]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        server = Server(scratch)
+        server = Server(Path(scratch))
         for folder in folders:
             server.qbt("import_songs", folder)
         server.qbt("shell", "-c", "from retrieval.index import refresh_index; refresh_index()")

@@ -100,7 +100,8 @@ def _decode(container: "InputContainer", rate: int, max_seconds: float) -> Audio
         raise FormatError(f"The sound is in an unknown encoding. Save it as {_FORMATS}.")
     stream.codec_context.thread_count = 1
     resampler = av.AudioResampler("fltp", rate=rate, frame_size=rate)
-    pieces, count, first = [], 0, None
+    pieces: list[NDArray[np.float32]] = []
+    count, first = 0, None
     for frame in _frames(container, stream):
         form = (frame.sample_rate, frame.layout.name, frame.format.name)
         if first is None:

@@ -102,10 +102,10 @@ def _outcome(search: Search, among: NDArray[np.bool_], right: NDArray[np.bool_])
     return Outcome(listed.mistakes, right[listed.references], int(among.sum()))
 
 
-def _fit_prices(searches: Sequence[Outcome]) -> Floats:
+def _fit_prices(outcomes: Sequence[Outcome]) -> Floats:
     """Softmax regression over each shortlist, with no price below zero."""
-    more = np.concatenate([s.mistakes - s.mistakes[s.right.argmax()] for s in searches])
-    sizes = np.array([len(search.right) for search in searches])
+    more = np.concatenate([mistakes - mistakes[right.argmax()] for mistakes, right, _ in outcomes])
+    sizes = np.array([len(outcome.right) for outcome in outcomes])
     firsts = np.cumsum(sizes) - sizes
 
     def loss(weights: Floats) -> tuple[float, Floats]:
@@ -122,29 +122,25 @@ def _fit_prices(searches: Sequence[Outcome]) -> Floats:
 def _fit_presence(trials: Sequence[Trial], weights: Floats) -> Floats:
     signs, present, shares = [], [], []
     for trial in trials:
-        chance_cost = trial.chance_mistakes @ weights
-        for search in (trial.whole, trial.part):
-            costs = search.mistakes @ weights
-            unlisted = np.full(search.candidates - len(costs), costs.max() + UNLISTED)
-            for rows, share in (
-                (np.ones_like(search.right), 1 - ABSENT_SHARE),
-                (~search.right, ABSENT_SHARE),
-            ):
+        chance_cost = float(trial.chance_mistakes @ weights)
+        for mistakes, right, candidates in (trial.whole, trial.part):
+            costs = mistakes @ weights
+            unlisted = np.full(candidates - len(costs), costs.max() + UNLISTED)
+            for rows, share in ((np.ones_like(right), 1 - ABSENT_SHARE), (~right, ABSENT_SHARE)):
                 if rows.any():
                     ranked = np.append(np.sort(costs[rows]), unlisted)
                     signs.append(signs_of_presence(ranked, chance_cost, trial.singing))
-                    present.append(search.right[rows].any())
+                    present.append(right[rows].any())
                     shares.append(share)
     return _logistic(np.array(signs), np.array(present), np.array(shares))
 
 
-def _logistic(signs: Floats, outcomes: NDArray[np.bool_], shares: Floats) -> Floats:
+def _logistic(signs: Floats, truths: NDArray[np.bool_], shares: Floats) -> Floats:
     def loss(weights: Floats) -> tuple[float, Floats]:
         log_odds = signs @ weights
-        surprise = shares @ (np.logaddexp(0, log_odds) - outcomes * log_odds)
+        surprise = shares @ (np.logaddexp(0, log_odds) - truths * log_odds)
+        slope = shares * (expit(log_odds) - truths) @ signs
         penalty = PRESENCE_PENALTY * weights
-        return surprise + penalty @ weights, shares * (
-            expit(log_odds) - outcomes
-        ) @ signs + 2 * penalty
+        return float(surprise + penalty @ weights), slope + 2 * penalty
 
     return minimize(loss, np.zeros(signs.shape[1]), jac=True).x

@@ -59,7 +59,7 @@ class Path(NamedTuple):
 def follow(singing: Singing, score: Score, step: int, key: float, costs: Costs) -> Path:
     """The best path that starts near a `step` of the melody, in about this `key`."""
     total = len(singing.pitch)
-    near = np.searchsorted(score.steps, step, side="right") - 1
+    near = int(np.searchsorted(score.steps, step, side="right")) - 1
     first = max(near - NEAR_START, 0)
     count = min(len(score.pitches) - first, total // 3 + 2 * NEAR_START)
     # A cell is a frame and the note, counted from `first`, that starts there.

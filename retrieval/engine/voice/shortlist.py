@@ -49,8 +49,8 @@ class Search:
 
     def shortlist(self, among: NDArray[np.bool_] | bool = True) -> Shortlist:
         costs = np.where(among, self.costs, np.inf)
-        close = np.count_nonzero(costs <= WITHIN * costs.min())
-        size = min(max(close, FEWEST), MOST, np.count_nonzero(np.isfinite(costs)))
+        close = int(np.count_nonzero(costs <= WITHIN * costs.min()))
+        size = min(max(close, FEWEST), MOST, int(np.isfinite(costs).sum()))
         references = np.sort(np.argpartition(costs, size - 1)[:size])
         return Shortlist(references, np.array([self._mistakes(each) for each in references]))
 

@@ -86,7 +86,7 @@ def _attacks(pitch: Floats, sounding: NDArray[np.bool_]) -> Floats:
 
 
 def _breaks(attack: Floats, sounding: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Each peak of attack, and a few frames between. Allowing all is slower and no better."""
+    """Each peak of attack, and a few frames between. Allowing all would be much slower."""
     padded = np.pad(attack, 1)
     peak = (attack > 0.2) & (attack > padded[:-2]) & (attack >= padded[2:])
     peak[0] = True

@@ -20,14 +20,18 @@ def queries(songs, sloppiness):
     return [Query(sing(TUNES[n], n % 30, 10, sloppiness=sloppiness, seed=n), n) for n in songs]
 
 
-def test_a_fitted_model_finds_other_songs_and_survives_saving(tmp_path):
+def test_a_fitted_model_finds_other_songs_as_well_as_the_default_and_survives_saving(tmp_path):
     model = fit([(CATALOGUE, queries(range(60), 1.5))])
     model.save(tmp_path / "model.json")
     matcher = HumMatcher(VoiceModel.load(tmp_path / "model.json"))
 
     assert matcher.model == model
     assert matcher.version != get_matcher("hum").version
-    assert mean_reciprocal_rank(find_places(matcher, CATALOGUE, queries(range(60, 90), 1.5))) > 0.9
+    fitted, default = (
+        mean_reciprocal_rank(find_places(each, CATALOGUE, queries(range(60, 100), 1.5)))
+        for each in (matcher, get_matcher("hum"))
+    )
+    assert fitted > default - 0.05
 
 
 def test_a_wrong_semitone_costs_less_after_learning_from_sloppy_singers():
