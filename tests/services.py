@@ -25,7 +25,9 @@ class Missing(Exception):
 def program(name: str) -> str:
     # Debian keeps PostgreSQL's server programs off the PATH.
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, debian)]))
+    from_ci = PROJECT / ".venv" / "tools" / "bin"
+    places = [os.environ["PATH"], *map(str, debian), str(from_ci)]
+    found = shutil.which(name, path=os.pathsep.join(places))
     if found is None:
         raise Missing(f"{name} is not installed. .ci/run shows where to get it.")
     return found
