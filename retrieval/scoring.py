@@ -3,6 +3,7 @@
 import hashlib
 from functools import cache, cached_property
 
+import numpy as np
 from django.db.models import Q, QuerySet
 
 from collection.formats.audio import audio_available
@@ -14,6 +15,8 @@ from retrieval.models import Score
 from retrieval.references import melodies_in_use, references_of
 
 SCORING_MATCHERS = ("align", "contour-rhythm", "contour-melody", "contour-both", "hum")
+# The paper's longest excerpt lasted 28 seconds.
+EXCERPT_SECONDS = 30
 
 
 class Candidates:
@@ -29,6 +32,11 @@ class Candidates:
     @cached_property
     def catalogue(self) -> Catalogue:
         return Catalogue.build(references_of(self._melodies))
+
+    @cached_property
+    def are_whole_songs(self) -> bool:
+        last_onsets = self.catalogue.onsets[self.catalogue.offsets[1:] - 1]
+        return bool(np.median(last_onsets) > EXCERPT_SECONDS)
 
 
 class CandidateCache:
@@ -76,10 +84,12 @@ def score_task(task: Task, query: Taps | Hum | None, candidates: Candidates) -> 
         score.rank, score.ties, _ = place("hum")
         return score
     score.rank, score.ties, _ = place("align")
-    score.rhythm_rank = place("contour-rhythm").rank
+    # A take is far shorter than a whole song, so an edit distance would only measure their lengths.
+    variant = "-opening" if candidates.are_whole_songs else ""
+    score.rhythm_rank = place(f"contour-rhythm{variant}").rank
     if query.heights is not None:
-        score.melody_rank = place("contour-melody").rank
-        score.both_rank = place("contour-both").rank
+        score.melody_rank = place(f"contour-melody{variant}").rank
+        score.both_rank = place(f"contour-both{variant}").rank
     return score
 
 

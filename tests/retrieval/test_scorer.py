@@ -3,7 +3,14 @@ import pytest
 from retrieval import scorer
 from retrieval.models import Score
 from retrieval.scorer import Scorer
-from tests.factories import make_participant, make_song, make_study, make_task, task_body
+from tests.factories import (
+    make_participant,
+    make_song,
+    make_study,
+    make_task,
+    random_notes,
+    task_body,
+)
 from tests.servers import wait_until
 
 
@@ -34,6 +41,13 @@ def test_tapping_another_song_does_not_rank_first(study, song):
     score = scored(make_task(make_participant(study), song, tap_data=other_tune))
     assert score.rank > 1
     assert score.melody_rank is None
+
+
+def test_contours_compare_a_take_with_the_openings_of_whole_songs(db):
+    songs = [make_song(notes=random_notes(count, count)) for count in (80, 100, 200)]
+    opening = task_body(songs[-1])["tap_data"][:25]
+    task = make_task(make_participant(make_study(songs=songs)), songs[-1], tap_data=opening)
+    assert scored(task).rhythm_rank == 1
 
 
 def test_a_tie_is_not_resolved_in_the_right_songs_favour(study, song):
