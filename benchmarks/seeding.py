@@ -71,7 +71,7 @@ def _song(title: str, random: np.random.Generator) -> Song:
 
 def _participant(study: Study, random: np.random.Generator) -> Participant:
     return study.participants.create(
-        age=random.integers(18, 70),
+        age=int(random.integers(18, 70)),
         gender=random.choice(["Female", "Male"]),
         listening_habits=round(random.uniform(0, 5), 1),
         instrument_training=round(random.uniform(0, 5), 1),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import Any
 
 from django.db import transaction
 from tqdm import tqdm
@@ -25,7 +26,8 @@ def import_dataset(
     A database cannot easily be corrected, so it is always read leniently.
     """
     with open_dataset(path) as dataset, TemporaryFile() as spool:
-        report = Report(strict=dataset.from_csv and not lenient)
+        is_ours = dataset.has("user_details", "user_id")
+        report = Report(strict=dataset.from_csv and not lenient, codes_in_doubt=not is_ours)
         if missing := dataset.missing_columns():
             report.note(f"These columns are missing, so are left empty: {', '.join(missing)}.")
         studies = Studies(dataset, path.resolve().stem, study)
@@ -48,6 +50,6 @@ def import_dataset(
     return report
 
 
-def _progress(doing: str, records: Iterable[Record] | None = None) -> "tqdm[Record]":
+def _progress(doing: str, records: Iterable[Record] | None = None) -> "tqdm[Any]":
     """Shown only on a terminal."""
     return tqdm(records, doing, unit=" tasks", leave=False, disable=None)

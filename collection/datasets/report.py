@@ -16,6 +16,7 @@ PAPER_HANDEDNESS = "3 left, 2 both, 55 right"
 @dataclass
 class Report:
     strict: bool  # Whether a value that cannot be stored stops the import.
+    codes_in_doubt: bool  # Whether handedness may have other codes than it was read with.
     studies: list[str] = field(default_factory=list)
     new: Counter[str] = field(default_factory=Counter)
     already_here: Counter[str] = field(default_factory=Counter)
@@ -52,6 +53,9 @@ class Report:
             yield ", ".join([f"{table}: {self.new[table]:,} new", *counts])
         if self.kept_aside:
             yield f"{self.kept_aside:,} rows are also kept aside as they came."
-        hands = [f"{self.handedness[hand]} {hand.label.lower()}" for hand in Participant.Handedness]
-        yield f"Handedness: {', '.join(hands)} (in the QBT-Extended paper: {PAPER_HANDEDNESS})."
+        if self.codes_in_doubt:
+            hands = [
+                f"{self.handedness[each]} {each.label.lower()}" for each in Participant.Handedness
+            ]
+            yield f"Handedness: {', '.join(hands)} (the QBT-Extended paper: {PAPER_HANDEDNESS})."
         yield f"Studies: {', '.join(self.studies) or 'none'}"

@@ -1,6 +1,7 @@
 """A data set's songs: which are here already, and what the others will be called."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -49,9 +50,12 @@ class Songs:
             report.review(record, remarks)
         for incoming in self._incoming.values():
             self._place(incoming)
+        self._spellings = {_as_read(title): title for title in self._incoming}
 
     def title_here(self, title: str) -> str:
         """A title that the songs table lacks gets a private placeholder."""
+        if title not in self._incoming:
+            title = self._spellings.get(_as_read(title), title)
         if title not in self._incoming:
             self._incoming[title] = Incoming(Song(song_title=title))
             self._place(self._incoming[title])
@@ -114,6 +118,11 @@ class Songs:
             return same_tune or not exactly
         # Anything else that is private is someone's, unless an earlier import left it unused.
         return same_tune and not using and stored.owner_id is None
+
+
+def _as_read(title: str) -> str:
+    """The same for titles that differ only in case, spacing or how an accent is encoded."""
+    return " ".join(unicodedata.normalize("NFKC", title).casefold().split())
 
 
 def _song(record: Record, remarks: Remarks) -> Song:

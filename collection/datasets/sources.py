@@ -132,19 +132,24 @@ def _foreign_tables(files: list[Path]) -> Iterator[Table]:
 
 
 def _foreign_table(name: str, file: Path) -> Table:
+    data = read_bytes(file, MAX_FOREIGN_CSV_BYTES)
+    if not data.strip():
+        raise MissingHeader("The file is empty.")
     rows = parse_table(
-        read_bytes(file, MAX_FOREIGN_CSV_BYTES),
+        data,
         file.suffix,
         columns=dict.fromkeys(COLUMNS[name], ()),
-        required=TELLING_COLUMNS.get(name, COLUMNS[name][:1]),
+        required=() if file.stem.lower() == name else TELLING_COLUMNS[name],
     )
+    header = list(rows[0].cells) if rows else COLUMNS[name]
+    if not header:
+        raise FormatError(f"No header row near the top names the columns of {name}.")
     for row in rows:
         if row.surplus:
             raise FormatError(
                 f"Row {row.number} has more cells than the header. "
                 "Text that holds the separator needs quotation marks around it."
             )
-    header = list(rows[0].cells) if rows else COLUMNS[name]
     return name, header, [(row.number, map(str.strip, row.cells.values())) for row in rows]
 
 

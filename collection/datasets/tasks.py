@@ -125,6 +125,9 @@ class Tasks:
         fields = record.fields
         for name, value in read_columns(Task, ("excluded", "plays"), fields, remarks).items():
             setattr(task, name, value)
+        if fields.get("upload_id"):  # A lab's link sets this, so validation never trimmed it.
+            exact = read_columns(Task, ["experimenter_id"], fields, Remarks())
+            task.experimenter_id = exact.get("experimenter_id", "")
         if "flags" in fields:
             given = dict.fromkeys((fields["flags"] or "").split())
             task.flags = " ".join(name for name in given if name in FLAGS)
@@ -144,7 +147,9 @@ class Tasks:
 def _not_yet_stored(tasks: list[tuple[Task, Voice | None]]) -> list[tuple[Task, Voice | None]]:
     """An upload id that belongs to another participant is swapped for one derived from it."""
     ids = [upload_id for task, _ in tasks for upload_id in (task.upload_id, _spare_id(task))]
-    holders = dict(Task.objects.filter(upload_id__in=ids).values_list("upload_id", "user_id"))
+    holders: dict[str, object] = dict(
+        Task.objects.filter(upload_id__in=ids).values_list("upload_id", "user_id")
+    )
     new = []
     for task, voice in tasks:
         if holders.get(task.upload_id, task.user_id) != task.user_id:

@@ -102,11 +102,11 @@ class Users:
                 self._new.append(participant)
                 if user_id != key:
                     self._report.note(f"Another study has the user {key}, so this is {user_id}.")
-                break
-            if participant.study_id == study.pk:
-                break
-        self.by_id[user_id] = participant
-        return participant
+            elif participant.study_id != study.pk:
+                continue
+            self.by_id[user_id] = participant
+            return participant
+        raise AssertionError("The ids never run out.")
 
 
 def _given(answers: dict[str, object]) -> dict[str, object]:

@@ -4,9 +4,7 @@ import csv
 import io
 import unicodedata
 
-from django.db.models import Exists, OuterRef
-
-from collection.models import Melody, Song, Study
+from collection.models import Song, Study
 
 HEADER = ("Song Title", "Artist", "Year", "Filename", "Lyrics")
 # What iOS 6 can play.
@@ -19,11 +17,10 @@ PLAIN = str.maketrans(
 
 def file_names(study: Study) -> dict[Song, str | None]:
     """Each song's file, or None if it has no sound that the client could play."""
-    has_notes = Exists(Melody.objects.filter(song=OuterRef("pk"), in_use=True))
-    songs = study.songs.annotate(has_notes=has_notes).select_related("recording").order_by("pk")
+    with_notes = set(study.songs.filter(melodies__in_use=True).values_list("pk", flat=True))
     names: dict[Song, str | None] = {}
-    for song in songs:
-        synthesised = "wav" if song.has_notes else None
+    for song in study.songs.select_related("recording").order_by("pk"):
+        synthesised = "wav" if song.pk in with_notes else None
         suffix = SUFFIXES.get(song.recording.content_type) if song.recording else synthesised
         names[song] = f"{song.pk}.{suffix}" if suffix else None
     return names

@@ -109,6 +109,7 @@ def test_ground_truth_that_is_here_already_is_used(tmp_path):
     [
         {"name": "QBT-Extended {} 2013.CSV"},
         {"separator": ";", "users": [USER | {"listening_habits": "3,75"}]},
+        {"songs": [{"song_title": SONG["song_title"]}]},
         {"above": "\ufeffQBT-Extended\r\n\r\n"},
         {"tasks": [{key.upper(): value for key, value in TASK.items()}]},
     ],
@@ -131,6 +132,18 @@ def test_a_bad_csv_value_stops_everything_unless_told_otherwise(tmp_path):
     qbt("import_dataset", folder, "--lenient")
     assert Task.objects.count() == 2
     assert b'"audio_helpful": "yes"' in bytes(RefusedUpload.objects.get().body)
+
+
+def test_a_task_finds_its_song_under_another_spelling(tmp_path):
+    songs, tasks = [SONG | {"song_title": "Cafe\u0301 song"}], [TASK | {"song_title": "CAFÉ  song"}]
+    qbt("import_dataset", csv_folder(tmp_path, songs=songs, tasks=tasks))
+    assert Task.objects.get().song == Song.objects.get()
+
+
+def test_an_empty_file_is_not_taken_for_an_empty_table(tmp_path):
+    (csv_folder(tmp_path) / "tasks.csv").write_text("")
+    with pytest.raises(CommandError, match=r"tasks\.csv: The file is empty"):
+        qbt("import_dataset", tmp_path)
 
 
 def test_a_missing_column_is_reported(tmp_path):

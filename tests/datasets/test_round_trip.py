@@ -96,7 +96,9 @@ def test_the_tables_come_back_the_same_ids_included(form, songs, users, tasks, e
     Answer.objects.create(participant=users[0], position=1, question="-?", answer=songs[0].artist)
     for n, (fields, excluded) in enumerate(tasks):
         task = make_task(users[n % len(users)], songs[n % len(songs)], **fields)
-        Task.objects.filter(pk=task.pk).update(excluded=excluded)
+        Task.objects.filter(pk=task.pk).update(
+            excluded=excluded, experimenter_id=fields["experimenter_id"]
+        )
     options = ["--format", form, *["--everything"] * everything]
 
     first = export(*options)

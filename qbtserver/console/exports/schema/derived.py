@@ -39,8 +39,8 @@ SCORES = Table(
 
 def taps(selection: Selection) -> Iterator[Row]:
     tasks = selection.tasks().filter(tap_count__gt=0).order_by("pk")
-    columns = ("pk", "user_id", "song_id", "with_music", *map(as_stored, Task.TAP_LISTS))
-    for row in tasks.values_list(*columns).iterator(BATCH):
+    lists = map(as_stored, Task.TAP_LISTS)
+    for row in tasks.values_list("pk", "user_id", "song_id", "with_music", *lists).iterator(BATCH):
         presses, releases, *places = (text.replace("NaN", "").split(", ") for text in row[4:])
         first = float(presses[0])
         onsets, offsets = (
