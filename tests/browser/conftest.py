@@ -25,3 +25,18 @@ def browser_type_launch_args():
 def phone(new_context):
     """A page on a phone's screen, with touch input. The `page` fixture is a laptop's."""
     return new_context(**PHONE).new_page()
+
+
+@pytest.fixture
+def launch(browser_type, browser_type_launch_args):
+    """Opens a phone's page in a browser of its own, started with further flags."""
+    browsers = []
+
+    def open_page(*flags):
+        args = [*browser_type_launch_args["args"], *flags]
+        browsers.append(browser_type.launch(**browser_type_launch_args | {"args": args}))
+        return browsers[-1].new_page(**PHONE)
+
+    yield open_page
+    for browser in browsers:
+        browser.close()

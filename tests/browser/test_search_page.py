@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from collection.demo import load_demo
 from collection.models import Song
 from tests.browser.axe import serious_faults
-from tests.browser.touch import PHONE, send_touches, touches
+from tests.browser.touch import send_touches, touches
 from tests.factories import make_song, random_notes
 from tests.search.sounds import hummed, knocked
 
@@ -27,21 +27,6 @@ RECORD_UNTIL_FULL = """async (seconds) => {
 def tune(server):
     load_demo()
     return Song.objects.get(song_title=TITLE).ground_truth().notes
-
-
-@pytest.fixture
-def launch(browser_type, browser_type_launch_args):
-    """Opens a phone's page in a browser of its own, started with further flags."""
-    browsers = []
-
-    def open_page(*flags):
-        args = [*browser_type_launch_args["args"], *flags]
-        browsers.append(browser_type.launch(**browser_type_launch_args | {"args": args}))
-        return browsers[-1].new_page(**PHONE)
-
-    yield open_page
-    for browser in browsers:
-        browser.close()
 
 
 def tap(page, notes):

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from collection.models import Decline, RefusedUpload, Song, VoiceTake
 from tests.browser.participant import Auditor, Person, short_study
 from tests.browser.study.takes import assert_stored_exactly_once
-from tests.browser.test_search_page import PLAIN_HOST, launch  # noqa: F401
+from tests.browser.test_search_page import PLAIN_HOST
 from tests.factories import make_study, random_notes
 from tests.search.sounds import hummed
 
@@ -24,7 +24,7 @@ def record(singer):
     expect(singer.button("Keep it")).to_be_enabled()
 
 
-def test_a_voice_study_is_completed_and_exported(launch, server, tmp_path):  # noqa: F811
+def test_a_voice_study_is_completed_and_exported(launch, server, tmp_path):
     short_study(mode="voice", voice_methods="hummed", songs_per_participant=1, own_songs=1)
     picture = io.BytesIO()
     imsave(picture, np.eye(40))
@@ -94,7 +94,7 @@ def test_a_voice_study_is_completed_and_exported(launch, server, tmp_path):  # n
     assert {path.read_bytes() for path in (tmp_path / "export").rglob("*.wav")} == originals
 
 
-def test_over_plain_http_voice_explains_itself_and_tapping_works(launch, server):  # noqa: F811
+def test_over_plain_http_voice_explains_itself_and_tapping_works(launch, server):
     make_study("sung", mode="voice", songs=short_study(songs=1).songs.all())
     person = Person(
         launch(f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1", "--no-proxy-server")
