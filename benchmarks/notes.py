@@ -1,6 +1,6 @@
 """Search by notes: every ranking on the same queries, its confidence, and its time at scale.
 
-python -m benchmarks.notes --data DIR
+python -m benchmarks.notes --data DIR [--speed-only]
 
 Real queries are hums, turned into notes by the engine's own transcriber. Simulated ones are
 passages of the catalogue's songs, played with slips. The corpora's songs lie among the distractors.
@@ -32,17 +32,24 @@ LARGE_CATALOGUE = 100_000
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, default=Path("corpora"))
-    data = parser.parse_args().data
+    parser.add_argument("--speed-only", action="store_true")
+    options = parser.parse_args()
 
-    for name, every in (("mir-qbsh", 4), ("ioacas", 1)):
-        corpus = load_hums(data, name)
-        queries, with_timing = transcribed(corpus.queries[::every])
-        report(f"{name}, transcribed", corpus, queries)
-        places = find_places(get_matcher("align"), corpus.catalogue, with_timing)
-        print(f"  {'align':14} MRR {mean_reciprocal_rank(places):.3f}  (given the timing too)")
-    queries = simulated(corpus.melodies)
-    report("simulated playing", corpus, queries)
-    report_speed(corpus, queries[:20])
+    corpus = load_corpus([options.data / "ioacas" / "songs", options.data / "distractors"])
+    played = simulated(corpus.melodies)
+    if not options.speed_only:
+        report_hums(options.data, "mir-qbsh", every=4)
+        report_hums(options.data, "ioacas", every=1)
+        report("simulated playing", corpus, played)
+    report_speed(corpus, played[:20])
+
+
+def report_hums(data: Path, name: str, every: int) -> None:
+    corpus = load_hums(data, name)
+    queries, with_timing = transcribed(corpus.queries[::every])
+    report(f"{name}, transcribed", corpus, queries)
+    places = find_places(get_matcher("align"), corpus.catalogue, with_timing)
+    print(f"  {'align':14} MRR {mean_reciprocal_rank(places):.3f}  (given the timing too)")
 
 
 def load_hums(data: Path, name: str) -> Corpus:
