@@ -26,7 +26,7 @@ from retrieval.search.queries import load_query
 FOLDS = 5
 FITTED_EVERY = {"ioacas": 1, "mir-qbsh": 3}  # So that the larger corpus does not swamp the other.
 VARIED_EVERY = 8
-VARIED_QUERIES = 240  # About how many of a corpus each variation is measured on.
+VARIED_QUERIES = 120  # About how many of a corpus each variation is measured on.
 EXCERPT_NOTES = 12
 SAME_TUNE = 0.5  # Two songs are one tune if one's cost is this share of the runner-up's, or less.
 
@@ -43,34 +43,34 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="use every Nth query")
     parser.add_argument("--save", action="store_true")
     options = parser.parse_args()
+    every = options.every
     corpora = {name: load_hums(options.data, name) for name in FITTED_EVERY}
     folds = fold_of_each_song(corpora)
     trials = [
         (folds[name, trial.song], trial)
         for name, corpus in corpora.items()
-        for example in examples(corpus, FITTED_EVERY[name] * options.every)
+        for example in examples(corpus, FITTED_EVERY[name] * every)
         for trial in run_trials(*example)
     ]
     if options.save:
         fit_trials([trial for _, trial in trials]).save()
     models = [fit_trials([trial for own, trial in trials if own != fold]) for fold in range(FOLDS)]
 
+    for kind in (HumMatcher, VocalSearch):
+        by_fold: list[Matcher] = [kind(model) for model in models]
+        for name, corpus in corpora.items():
+            matchers = {q.song: by_fold[folds[name, q.song]] for q in corpus.queries}
+            report(f"{name}, {kind.name}", matchers, corpus.catalogue, corpus.queries[::every])
+
+    by_fold = [HumMatcher(model) for model in models]
     for name, corpus in corpora.items():
-        queries = corpus.queries[:: options.every]
-        print(f"{name}: {len(queries):,} queries, {len(corpus.catalogue):,} songs")
-        by_fold = [(HumMatcher(model), VocalSearch(model)) for model in models]
-        hum, vocalsearch = (
-            {query.song: by_fold[folds[name, query.song]][which] for query in queries}
-            for which in range(2)
-        )
-        report("hum", hum, corpus.catalogue, queries)
-        report("vocalsearch", vocalsearch, corpus.catalogue, queries)
-        some = queries[:: max(len(queries) // VARIED_QUERIES, 1)]
+        matchers = {q.song: by_fold[folds[name, q.song]] for q in corpus.queries}
+        some = corpus.queries[:: len(corpus.queries) // VARIED_QUERIES * every]
+        report_absent(name, matchers, corpus, some)
         for label, vary in VARIATIONS.items():
-            report(f"hum, {label}", hum, corpus.catalogue, varied(some, vary))
-        if name == "mir-qbsh":
-            report(f"hum, songs of {EXCERPT_NOTES} notes", hum, excerpts(corpus), some)
-        report_absent(hum, corpus, some)
+            report(f"{name}, {label}", matchers, corpus.catalogue, varied(some, vary))
+        if name == "mir-qbsh":  # The other's queries are not from their songs' openings.
+            report(f"{name}, songs of {EXCERPT_NOTES} notes", matchers, excerpts(corpus), some)
 
 
 def load_hums(data: Path, name: str) -> Corpus:
@@ -131,7 +131,8 @@ def report(
     summary = summarise(places, groups=[query.song for query in queries])
     confident, right, chance = np.transpose(answers)
     line = (
-        f"  {label:24} MRR {summary.mrr.value:.3f} ({summary.mrr.low:.3f}-{summary.mrr.high:.3f}),"
+        f"{label:28} {len(queries):5,} queries: MRR {summary.mrr.value:.3f}"
+        f" ({summary.mrr.low:.3f}-{summary.mrr.high:.3f}),"
         f" top-1 {summary.top1.value:.1%}, top-10 {summary.top10.value:.1%}"
     )
     if confident.any():
@@ -143,14 +144,14 @@ def report(
 
 
 def report_absent(
-    matchers: Mapping[int, Matcher], corpus: Corpus, queries: Sequence[Query]
+    name: str, matchers: Mapping[int, Matcher], corpus: Corpus, queries: Sequence[Query]
 ) -> None:
     confident = []
     for song in {query.song for query in queries}:
         others = Catalogue.build(each for each in corpus.references if each.song != song)
         hums = [query.content for query in queries if query.song == song]
         confident += [matchers[song].match(others, hum).confident for hum in hums]
-    print(f"  hum, right song removed: confident {np.mean(confident):.1%}", flush=True)
+    print(f"{name}, right song removed: confident {np.mean(confident):.1%}", flush=True)
 
 
 if __name__ == "__main__":

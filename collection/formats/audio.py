@@ -31,8 +31,13 @@ _CONTAINERS = {
     "matroska,webm": "webm",
     "mov,mp4,m4a,3gp,3g2,mj2": "m4a",
 }
-# FFmpeg also reads playlists, which name other files and addresses. It must open none of them.
-_OPTIONS = {"format_whitelist": ",".join(_CONTAINERS), "protocol_whitelist": "none"}
+_OPTIONS = {
+    # FFmpeg also reads playlists, which name other files and addresses. It must open none of them.
+    "format_whitelist": ",".join(_CONTAINERS),
+    "protocol_whitelist": "none",
+    # Searching a WAV's samples for a hidden surround stream takes longer than decoding them.
+    "max_probe_packets": "1",
+}
 _PADDING_SECONDS = 0.25  # Encoders add a little silence.
 _MAX_BAD_PACKETS = 2
 _FORMATS = "WAV, MP3, FLAC, Ogg, WebM or M4A"
@@ -42,7 +47,7 @@ class AudioUnavailable(ImportError):
     """The `audio` extra is not installed."""
 
     def __init__(self) -> None:
-        super().__init__("Recordings need the audio extra: pip install 'qbtserver[audio]'")
+        super().__init__('Recordings need the audio extra: pip install ".[audio]"')
 
 
 @dataclass(frozen=True, eq=False)

@@ -68,11 +68,14 @@ class Hum:
 
 
 def hum_of(melody: Melody) -> Hum:
-    """The pitch track of a flawless singer, who leaves one silent frame before each note."""
+    """The pitch track of a flawless singer, who leaves one silent frame before each note.
+
+    It stops short of `MAX_SECONDS`.
+    """
     if melody.pitches is None or melody.durations is None or not len(melody):
         raise EngineError("Only a melody with pitches and durations can be hummed.")
     onsets = melody.onsets - melody.onsets[0]
-    times = np.arange(0, onsets[-1] + melody.durations[-1], FRAME)
+    times = np.arange(0, np.clip(onsets[-1] + melody.durations[-1], FRAME, MAX_SECONDS - 1), FRAME)
     note = np.searchsorted(onsets, times, side="right") - 1
     sounding = (times < (onsets + melody.durations)[note]) & (np.diff(note, append=note[-1]) == 0)
     return Hum(melody.pitches[note] * sounding)
