@@ -17,7 +17,7 @@ from benchmarks.synthetic import synthetic_melodies
 from benchmarks.taps_corpora import NAMES, catalogue_of, load_distractors, load_tap_corpus
 from benchmarks.taps_speed import HITS, Peer, milliseconds, searcher
 from retrieval.engine import Catalogue, Melody, get_matcher, warm_up
-from retrieval.engine.evaluation import Query, find_places, mean_reciprocal_rank
+from retrieval.engine.evaluation import Query, mean_reciprocal_rank
 
 TIMED_QUERIES = 12
 LARGEST_FOR_PEER = 100_000
@@ -73,10 +73,16 @@ def report_speed(catalogue: Catalogue, melodies: Sequence[Melody], queries: list
 
 
 def report_accuracy(catalogue: Catalogue, queries: Sequence[Query], limit: int | None) -> None:
-    places = find_places(get_matcher("align"), catalogue, queries, limit=limit)
-    label = "pruned" if limit else "exhaustive"
+    places, sure = [], []
+    for query in queries:
+        ranking = get_matcher("align").match(catalogue, query.content, limit=limit)
+        places.append(ranking.place_of(query.song))
+        if ranking.confident:
+            sure.append(places[-1].rank == 1)
     print(
-        f"  MRR of {len(queries)} queries, {label}: {mean_reciprocal_rank(places):.4f}", flush=True
+        f"  {len(queries)} queries, {'pruned' if limit else 'exhaustive'}:"
+        f" MRR {mean_reciprocal_rank(places):.4f}; {len(sure)} confident, {sum(sure)} of them right",
+        flush=True,
     )
 
 

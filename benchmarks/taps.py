@@ -28,6 +28,7 @@ from retrieval.engine import Catalogue, Melody, Place, Ranking, get_matcher
 from retrieval.engine.evaluation import find_places, summarise
 
 SECTIONS = ("accuracy", "confidence", "crowd", "heights")
+TWINS_MATTER = ("confidence", "heights")
 LIMIT = 10
 BANDS = (0, 0.2, 0.4, 0.6, 0.8, 0.9, 1)
 
@@ -47,7 +48,8 @@ def main() -> None:
         distinct, ids = each_tune_once(corpus)
         if len(ids) < len(corpus.files):
             kept = [case._replace(song=ids[case.song]) for case in cases if case.song in ids]
-            report(f"{name}, each tune once", distinct, kept, options.only, distractors)
+            sections = [section for section in options.only if section in TWINS_MATTER]
+            report(f"{name}, each tune once", distinct, kept, sections, distractors)
     if "heights" in options.only:
         report_two_songs()
 

@@ -21,11 +21,12 @@ from .melody import Floats, Melody
 # What each family of matchers derives from the notes: a function from a catalogue to named
 # arrays, and a version to raise whenever its output changes, which makes saved files outdated.
 DERIVED = {
-    "taps": ("retrieval.engine.taps.layout:derive", 3),
+    "taps": ("retrieval.engine.taps.layout:derive", 4),
     "notes": ("retrieval.engine.notes.index:derive", 1),
     "voice": ("retrieval.engine.voice.layout:derive", 1),
 }
 FORMAT = 1
+LATEST_ONSET = 1e6  # Times on a wall clock would lose their rhythm in 32 bits.
 
 
 class Reference(NamedTuple):
@@ -141,11 +142,13 @@ class Catalogue:
         backwards = np.zeros(len(self.onsets) + 1, dtype=bool)
         backwards[1:-1] = self.onsets[1:] < self.onsets[:-1]
         backwards[self.offsets] = False
-        wrong = np.flatnonzero(backwards[:-1] | ~np.isfinite(self.onsets))
+        wrong = np.flatnonzero(backwards[:-1] | ~(np.abs(self.onsets) < LATEST_ONSET))
         if len(wrong):
             reference = np.searchsorted(self.offsets, wrong[0], side="right") - 1
             song = self.songs[self.song_index[reference]]
-            raise EngineError(f"The onsets of song {song} must be finite and must not decrease.")
+            raise EngineError(
+                f"The onsets of song {song} must be seconds from its start, and must not decrease."
+            )
 
 
 def _end_to_end(parts: Sequence[Floats | None], lengths: Sequence[int]) -> NDArray[np.float32]:

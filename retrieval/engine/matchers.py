@@ -63,10 +63,14 @@ class Matcher(Protocol):
         """Run every kernel once on this small catalogue, so that no search waits to compile."""
 
 
-@cache
 def get_matcher(name: str = DEFAULTS["Taps"]) -> Matcher:
     if name not in MATCHERS:
         raise EngineError(f"There is no matcher {name!r}. Choose from {', '.join(MATCHERS)}.")
+    return _make(name)
+
+
+@cache
+def _make(name: str) -> Matcher:
     return resolve_name(MATCHERS[name])()
 
 

@@ -66,7 +66,9 @@ class Ranking:
         order = matched[np.argsort(costs[matched], kind="stable")]
         self._references = order if references is None else references[order]
         self._owners = catalogue.song_index[self._references]
-        best = np.sort(np.unique(self._owners, return_index=True)[1])
+        best = np.arange(len(order))
+        if len(catalogue.keys) > len(catalogue.songs):
+            best = np.sort(np.unique(self._owners, return_index=True)[1])
         self.songs: NDArray[np.int64] = catalogue.songs[self._owners[best]]
         self.costs: Floats = costs[order[best]].astype(np.float64)
         self._best = best

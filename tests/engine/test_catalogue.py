@@ -64,7 +64,7 @@ def test_a_file_from_another_version_is_refused(saved, monkeypatch):
         Catalogue.open(saved)
 
 
-@pytest.mark.parametrize("onsets", [[0, 2, 1], [0, np.nan], [np.inf]])
+@pytest.mark.parametrize("onsets", [[0, 2, 1], [0, np.nan], [np.inf], [1.8e9, 1.8e9 + 1]])
 def test_bad_onsets_are_refused_with_their_song(onsets):
     with pytest.raises(EngineError, match="song 9"):
         Catalogue.build([*references(2), Reference(9, Melody(onsets)), Reference(10, tune(1))])

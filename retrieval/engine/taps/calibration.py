@@ -19,6 +19,8 @@ ABSENT = 0.25  # How often people search for a song that is not there.
 SHARES_KEPT = (1.0, 1.0, 0.5, 0.2)  # Smaller catalogues are imitated by dropping rivals.
 PULL = 2.0
 
+Outcome = tuple[Floats, bool, float]  # Features, whether the first song was right, and a weight.
+
 
 def fit_confidence(
     model: TapModel,
@@ -27,7 +29,7 @@ def fit_confidence(
 ) -> Table:
     aligner = Aligner(model)
     searches = [(catalogue, query) for catalogue, queries in corpora for query in queries]
-    outcomes = []
+    outcomes: list[Outcome] = []
     for number in random.permutation(len(searches))[:MOST_QUERIES]:
         catalogue, query = searches[number]
         whole = Taps(query.content.onsets)
@@ -39,7 +41,7 @@ def fit_confidence(
 
 def _outcomes(
     aligner: Aligner, catalogue: Catalogue, taps: Taps, song: int, random: np.random.Generator
-) -> Iterator[tuple[Floats, bool, float]]:
+) -> Iterator[Outcome]:
     ranking = aligner.match(catalogue, taps, limit=SONGS_RANKED, crowd=False)
     right = ranking.songs == song
     for share in SHARES_KEPT:

@@ -71,7 +71,7 @@ def _choose(
 ) -> list[Reference]:
     melodies = [_melody(take.taps) for take in takes]
     peers = Catalogue.build(Reference(number, melody) for number, melody in enumerate(melodies))
-    chosen = []
+    chosen: list[Reference] = []
     for number, take in enumerate(takes):
         if len(chosen) == most:
             break

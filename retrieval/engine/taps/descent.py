@@ -11,7 +11,7 @@ from .tables import PRICE, STRETCH
 
 PARTS = ("taps", "notes", "edges", "path")
 RATE = 0.01
-FIRM, LOOSE, VERY_LOOSE = 0.1, 0.015, 0.003  # How strongly a weight is drawn back to the prior.
+FIRM, LOOSE, VERY_LOOSE = 0.3, 0.03, 0.003  # How strongly a weight is drawn back to the prior.
 
 
 class Offset:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..melody import Taps
 
-WHOLE, OPENING = 0.45, 0.3  # The rest start later.
+WHOLE, OPENING = 0.35, 0.25  # The rest start later.
 SHORTEST, LONGEST_OPENING = 8, 20
 
 

@@ -60,6 +60,7 @@ EDGE_FEATURES = (
 )
 SPANS, NOTES, TAPS, EDGES = map(len, (SPAN_FEATURES, NOTE_FEATURES, TAP_FEATURES, EDGE_FEATURES))
 LANES = 32  # Blocks are padded to whole vectors.
+MOST_LOG = np.float32(5)  # No model file can make a kernel overflow.
 LOG_REPEATS = np.log(np.maximum(np.arange(9), 1))
 
 
@@ -94,18 +95,21 @@ def _block(events: NDArray[np.int16], bounds: NDArray[np.int64], references: NDA
         at, first, count = starts[k], bounds[r], bounds[r + 1] - bounds[r]
         if count < 2:
             continue
+        stop = first + count
         for back in range(1, LONGEST_STEP + 1):
-            for j in range(back, count):
-                spans[back - 1, at + j] = events[back - 1, first + j] / UNIT
-                earlier = rises[back - 2, at + j - 1] if back > 1 else 0
-                rises[back - 1, at + j] = earlier + events[RISE, first + j] / UNIT
-        usual[at : at + count] = events[0, first : first + count].sum() / UNIT / (count - 1)
+            _unpack(spans[back - 1, at + back :], events[back - 1, first + back : stop])
+        _unpack(rises[0, at:], events[RISE, first:stop])
+        _unpack(edges[9, at + 1 :], events[ON_BEAT, first + 1 : stop])
+        usual[at : at + count] = events[0, first:stop].sum() / UNIT / (count - 1)
         edges[1, at] = edges[2, at + 1] = edges[3, at + count - 1] = 1
         for j in range(1, count):
             edges[7, at + j] = LOG_REPEATS[min(events[REPEATS, first + j], len(LOG_REPEATS) - 1)]
-            edges[9, at + j] = events[ON_BEAT, first + j] / UNIT
         edges[8, at + 1 : at + count] = np.log(count / 100)
 
+    for back in range(1, LONGEST_STEP):
+        longer, shorter, last = rises[back, 1:], rises[back - 1], rises[0, 1:]
+        for column in range(len(longer)):
+            longer[column] = shorter[column] + last[column]
     edges[0] = 1
     _ramp(edges[4], spans[0], usual, 0, 0, 1)
     _ramp(edges[5], spans[0], usual, -1, 0, 1)
@@ -113,6 +117,12 @@ def _block(events: NDArray[np.int16], bounds: NDArray[np.int64], references: NDA
     for at in starts:
         edges[4, at] = edges[5, at] = 0
     return starts, spans, rises, _note_features(spans, usual, edges[9]), edges
+
+
+@njit(nogil=True)
+def _unpack(out: Table, packed: NDArray[np.int16]) -> None:
+    for j in range(len(packed)):
+        out[j] = np.float32(packed[j]) * np.float32(1 / UNIT)
 
 
 @njit(nogil=True)
@@ -177,9 +187,10 @@ def weigh_taps(weights: Table, spans: Table, features: Table, count: int) -> Tab
     for step in range(STEPS):
         row = STEP_TAPS[step] - 1
         for term in range(TAP_SPAN):
-            _weigh(weights[step, term], features[row], sums)
+            _weigh(weights[step, term], features[row], TAPS, sums)
             for i in range(count):
-                terms[i, step, term] = np.exp(sums[PAD + i]) if term >= SHARPNESS else sums[PAD + i]
+                total = sums[PAD + i]
+                terms[i, step, term] = np.exp(min(total, MOST_LOG)) if term >= SHARPNESS else total
         for i in range(count):
             terms[i, step, TAP_SPAN] = spans[row, PAD + i]
     return terms
@@ -192,7 +203,7 @@ def weigh_notes(weights: Table, spans: Table, features: Table) -> Table:
     for step in range(STEPS):
         row = STEP_NOTES[step] - 1
         for term in range(weights.shape[1]):
-            _weigh(weights[step, term], features[row], terms[step, term])
+            _weigh(weights[step, term], features[row], NOTES, terms[step, term])
         span, stretch, price = spans[row], terms[step, STRETCH], terms[step, PRICE]
         for column in range(len(span)):
             possible = np.float32(span[column] < IMPOSSIBLE)
@@ -206,15 +217,15 @@ def weigh_edges(weights: Table, features: Table) -> Table:
     """[term, column]"""
     terms = np.empty((len(weights), features.shape[1]), np.float32)
     for term in range(len(weights)):
-        _weigh(weights[term], features, terms[term])
+        _weigh(weights[term], features, EDGES, terms[term])
     return terms
 
 
-@njit(nogil=True)
-def _weigh(weights: Table, features: Table, out: Table) -> None:
-    out[:] = 0
-    for feature, weight in enumerate(weights):
-        if weight:
-            row = features[feature]
-            for column in range(len(out)):
-                out[column] += weight * row[column]
+@njit(inline="always")
+def _weigh(weights: Table, features: Table, count: int, out: Table) -> None:
+    """`count` is a constant once inlined, so the sum unrolls and the loop vectorises."""
+    for column in range(len(out)):
+        total = np.float32(0)
+        for feature in range(count):
+            total += weights[feature] * features[feature, column]
+        out[column] = total

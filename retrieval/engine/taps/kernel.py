@@ -111,13 +111,13 @@ def _choose(condition: bool, chosen: float, otherwise: float) -> float:
 
 
 @njit(inline="always")
-def _misfit(tapped: float, written: float) -> np.float32:
+def _misfit(tapped: np.float32, written: np.float32) -> np.float32:
     """How badly a change of height fits a change of pitch, less what is usual."""
     return min(abs(tapped - written), MOST_MISFIT) - ONE
 
 
 @njit(nogil=True, fastmath=FAST)
-def _guide(out: Table, costs: Table, climb: float, rises: Table) -> None:
+def _guide(out: Table, costs: Table, climb: np.float32, rises: Table) -> None:
     for j in range(len(out)):
         out[j] = costs[j] + _misfit(climb, rises[j])
 

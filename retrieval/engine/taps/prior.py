@@ -35,8 +35,8 @@ PRIOR = TapModel.from_weights(
         },
         "edges": {
             "start": {
-                "constant": 8,
-                "first_note": -6,
+                "constant": 7.5,
+                "first_note": -5.5,
                 "second_note": -3,
                 "long_before": -1.8,
                 "theme": -0.5,
@@ -50,6 +50,7 @@ PRIOR = TapModel.from_weights(
             "tempo_off_by_half": 0.5,
             "tempo_squared": 0.5,
             "repeated_slips": -0.8,
+            "whole_melody": -1.5,
         },
         "confidence": {"constant": -2, "fit": 1, "lead": 1, "log_lead": 0.5},
     }

@@ -30,13 +30,13 @@ class PreparedTaps:
     """
 
     def __init__(self, taps: Taps) -> None:
-        gaps = np.minimum(np.diff(taps.onsets, prepend=taps.onsets[:1]), LONGEST_PAUSE)
-        onsets = _read_only(np.cumsum(gaps).astype(np.float32))
-        self.kept = distinct(onsets)[:MOST_TAPS]
+        onsets = np.zeros(len(taps), np.float32)
+        onsets[1:] = np.minimum(taps.onsets[1:] - taps.onsets[:-1], LONGEST_PAUSE).cumsum()
+        self.kept = distinct(_read_only(onsets))[:MOST_TAPS]
         if len(self.kept) < 2:
             return
         onsets = _read_only(onsets[self.kept])
-        unpitched = _read_only(np.zeros_like(onsets))
+        unpitched = _read_only(np.zeros(len(onsets), np.float32))
         offsets = _read_only(np.array([0, len(onsets)]))
         events, bounds, _ = map(_read_only, describe(onsets, unpitched, offsets))
         self.block = tap_block(events, bounds)

@@ -13,7 +13,7 @@ from numba import njit, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from .tables import REPEATS, UNIT
+from .tables import ON_BEAT, REPEATS, UNIT
 
 Bytes = NDArray[np.uint8]
 
@@ -24,8 +24,8 @@ PAD = 2
 LANES = 128
 BLOCK = 1536
 
-FREE_ERROR, WORST_ERROR, REACH = 1, 24, 7
-ADD_PRICE, DISPLACE_PRICE, LEAVE_PRICE, TAIL_PRICE = 20, 14, 16, 7
+WORST_ERROR, REACH, PAUSE_SLACK = 24, 10, 6
+ADD_PRICE, DISPLACE_PRICE, LEAVE_PRICE, TAIL_PRICE = 28, 14, 16, 7
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -37,11 +37,14 @@ def coarsen(events: NDArray[np.int16], bounds: NDArray[np.int64]) -> Bytes:
         for j in range(first, stop):
             long = min(max((events[0, j] - usual) / UNIT, 0.0), 1.5)
             shorter = min(max(min(events[0, j], events[0, max(j - 1, 0)]) / UNIT + 1.3, -1.0), 1.0)
+            on_beat = min(max(events[ON_BEAT, max(j - 1, 0)] / UNIT, -1.5), 1.5)
             theme = np.log(min(events[REPEATS, j], 4))
             coarse[SPAN, j] = round(events[0, j] * PER_LOG / UNIT) & 255
             coarse[DOUBLE_SPAN, j] = round(events[1, j] * PER_LOG / UNIT) & 255
-            coarse[SLACK, j] = FREE_ERROR + 8 * max(long - 0.4, 0.0)
-            coarse[OMIT_PRICE, j] = NEVER if j < first + 2 else 11 + 7 * shorter
+            coarse[SLACK, j] = 1 + 12 * max(long - 0.4, 0.0)
+            coarse[OMIT_PRICE, j] = (
+                NEVER if j < first + 2 else max(11 + 8 * shorter + 3 * on_beat, 1)
+            )
             coarse[START_PRICE, j] = (
                 0 if j == first else 12 if j == first + 1 else 30 - 8 * long - 3 * theme
             )
@@ -70,7 +73,7 @@ def screen(taps: Bytes, coarse: Bytes, bounds: NDArray[np.int64], references: ND
         while stop < len(references) and width < BLOCK:
             width += bounds[references[stop] + 1] - bounds[references[stop]]
             stop += 1
-        block = np.zeros((len(coarse), PAD + (width // LANES + 1) * LANES + 1), np.uint8)
+        block = np.zeros((len(coarse), PAD + (width // LANES + 1) * LANES + PAD), np.uint8)
         _gather(block, coarse, bounds, references[done:stop])
         ends, at = _sweep(taps, block), 0
         for k in range(done, stop):
@@ -100,16 +103,13 @@ def _gather(block: Bytes, coarse: Bytes, bounds: NDArray[np.int64], references: 
 @njit(nogil=True)
 def _sweep(taps: Bytes, notes: Bytes) -> Bytes:
     """The least cost of a path that ends at each column."""
-    width = notes.shape[1] - PAD - 1
+    width = notes.shape[1] - 2 * PAD
     costs, tempos = np.full((3, PAD + width), NEVER, np.uint8), np.zeros((3, PAD + width), np.uint8)
     ends = np.full(width, NEVER, np.uint8)
-    _begin(
-        costs[0, PAD:],
-        tempos[0, PAD:],
-        taps[SPAN, 1],
-        notes[SPAN, PAD + 1 :],
-        notes[START_PRICE, PAD:],
-    )
+    # A pause is no guide to the tempo.
+    guide = 2 if taps.shape[1] > 2 and taps[SLACK, 1] >= PAUSE_SLACK else 1
+    written, prices = notes[SPAN, PAD + guide :], notes[START_PRICE, PAD:]
+    _begin(costs[0, PAD:], tempos[0, PAD:], taps[SPAN, guide], written, prices)
     for i in range(1, taps.shape[1]):
         now, one, two = i % 3, (i - 1) % 3, (i + 1) % 3
         _advance(
@@ -123,12 +123,13 @@ def _sweep(taps: Bytes, notes: Bytes) -> Bytes:
 
 
 @njit(nogil=True)
-def _begin(costs: Bytes, tempos: Bytes, tapped: int, next_spans: Bytes, prices: Bytes) -> None:
-    """Start each path at the tempo that makes its first interval exact."""
+def _begin(costs: Bytes, tempos: Bytes, tapped: int, spans: Bytes, prices: Bytes) -> None:
+    """Start each path at the tempo that makes one interval exact."""
     for j in range(len(costs)):
-        tempo = np.int8(tapped - next_spans[j])
+        tempo = np.int8(tapped - spans[j])
         tempos[j] = tempo
-        costs[j] = _plus(prices[j], np.uint8(min(max(abs(tempo) - 6, 0), WORST_ERROR) >> 1))
+        off = max(np.int8(tempo - 6), np.int8(-tempo - 6), np.int8(0))
+        costs[j] = _plus(prices[j], np.uint8(min(np.uint8(off), np.uint8(WORST_ERROR)) >> 1))
 
 
 @njit(nogil=True)
@@ -154,7 +155,10 @@ def _advance(row: tuple, one_back: tuple, two_back: tuple, notes: Bytes) -> None
 @njit(inline="always")
 def _try(cost: int, tempo: int, tapped: int, written: int, slack: int, price: int) -> tuple:
     error = np.int8(np.uint8(tapped - written - tempo))
-    misfit = max(np.int8(error - FREE_ERROR), np.int8(-error - np.int8(slack)))
+    # A long note may be held a little longer for free, or cut much shorter.
+    misfit = max(
+        np.int8(error - np.int8(np.uint8(slack + 1) >> 1)), np.int8(-error - np.int8(slack))
+    )
     misfit = min(max(misfit, np.int8(0)), np.int8(WORST_ERROR))
     return _plus(_plus(cost, price), np.uint8(misfit)), tempo, error
 
