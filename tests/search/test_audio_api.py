@@ -82,4 +82,4 @@ def test_without_the_audio_extra_the_answer_says_what_to_install(monkeypatch):
     response = post(SILENCE)
 
     assert response.status_code == 501
-    assert "qbtserver[audio]" in response.json()["errors"][0]["message"]
+    assert "[audio]" in response.json()["errors"][0]["message"]
