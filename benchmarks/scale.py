@@ -81,7 +81,7 @@ def report_accuracy(catalogue: Catalogue, queries: Sequence[Query], limit: int |
             sure.append(places[-1].rank == 1)
     print(
         f"  {len(queries)} queries, {'pruned' if limit else 'exhaustive'}:"
-        f" MRR {mean_reciprocal_rank(places):.4f}; {len(sure)} confident, {sum(sure)} of them right",
+        f" MRR {mean_reciprocal_rank(places):.4f}; {len(sure)} confident, {sum(sure)} right",
         flush=True,
     )
 

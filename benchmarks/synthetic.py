@@ -20,7 +20,8 @@ def synthetic_melodies(sources: Sequence[Melody], count: int, seed: int = 0) -> 
     notes = [_notes(melody) for melody in sources if len(melody) > FRAGMENT_NOTES[1]]
     for _ in range(count):
         length = random.integers(*MELODY_NOTES)
-        fragments, total = [], 0
+        fragments: list[np.ndarray] = []
+        total = 0
         while total < length:
             pick, size, where = random.random(3)
             source = notes[int(pick * len(notes))]

@@ -28,7 +28,7 @@ class Peer:
     def __init__(self, melodies: Sequence[Melody]) -> None:
         self._songs = [_log_ratios(melody.onsets) for melody in melodies]
 
-    def __call__(self, taps: Taps) -> Floats:
+    def __call__(self, taps: Taps) -> np.ndarray:
         query = _log_ratios(taps.onsets)
         return np.argsort(
             [
@@ -62,7 +62,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("corpora"))
     corpus = load_tap_corpus(parser.parse_args().data, "mir-qbt")
     queries = [query.content for query in corpus.queries]
-    searches = {
+    searches: dict[str, Callable[[Taps], object]] = {
         "dtaidistance": Peer(corpus.melodies),
         "align, ten hits": searcher(corpus.catalogue),
         "align, every song's exact cost": searcher(corpus.catalogue, None),

@@ -31,7 +31,7 @@ def write_arrays(path: Path, arrays: Arrays, about: dict[str, Any]) -> None:
         with draft.open("wb") as file:
             file.seek(CHECKSUM_BYTES)
             checksum = 0
-            for part in (header, *map(np.ascontiguousarray, arrays.values())):
+            for part in (memoryview(header), *(np.ravel(array).data for array in arrays.values())):
                 file.write(part)
                 padding = bytes(-file.tell() % ALIGNMENT)
                 file.write(padding)

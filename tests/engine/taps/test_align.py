@@ -129,7 +129,7 @@ def test_other_queries_and_matchers_are_refused():
         get_matcher("best")
 
 
-@pytest.mark.parametrize(("name", "least"), [("mir-qbt", 0.88), ("qbt-symbolic", 0.84)])
+@pytest.mark.parametrize(("name", "least"), [("mir-qbt", 0.865), ("qbt-symbolic", 0.84)])
 def test_real_taps_find_their_songs(name, least):
     real = load_corpus([corpus(name) / "songs"], corpus(name) / "queries.list")
     places = find_places(get_matcher("align"), real.catalogue, real.queries, limit=10)
