@@ -6,6 +6,7 @@ from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict, Withdrawn
+from collection.database import turn_to_write
 from collection.models import Enrolment, Study, Trial
 from collection.prepared import Prepared, update
 from collection.studies.dealing import deal, renew_reservations
@@ -36,6 +37,7 @@ def _locked_enrolment(pk: int) -> QuerySet[Enrolment]:
     return rows.filter(pk=pk)
 
 
+@turn_to_write()
 @transaction.atomic
 def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: int = 0) -> Enrolment:
     """Record a device's report. `plays` is for the trial that holds the next step."""

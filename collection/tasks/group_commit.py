@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from django.db import DataError, IntegrityError, transaction
 
+from collection.database import turn_to_write
 from collection.models import Task
 from collection.prepared import insert
 
@@ -37,7 +38,7 @@ def _write_queue() -> None:
     group = [_queue.popleft() for _ in range(len(_queue))]
     committed = False
     try:
-        with suppress(DataError, IntegrityError):
+        with suppress(DataError, IntegrityError), turn_to_write():
             insert(*(task for task, _ in group))
             committed = True
     finally:

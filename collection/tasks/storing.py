@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict
+from collection.database import turn_to_write
 from collection.models import Participant, Task
 from collection.prepared import Prepared, update
 from collection.tasks.flags import add_flag, flags_of, is_copy, rhythm_digest
@@ -63,7 +64,7 @@ def store_task(task: Task) -> tuple[Task, bool]:
 def rate_task(task: Task, sent: Any) -> None:
     """Fill in ratings that are still empty. Sending the same one again is harmless."""
     ratings = _rating_input.run_validation(sent)
-    with transaction.atomic():
+    with turn_to_write(), transaction.atomic():
         # There is no row if the participant has just withdrawn.
         for stored in _locked_ratings(task.pk):
             for name, old in zip(RATINGS, stored, strict=True):
