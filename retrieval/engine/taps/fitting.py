@@ -33,7 +33,7 @@ TRIALS_PER_QUERY, MOST_TRIALS = 16, 30_000
 BATCH = 16
 RIVALS = 9
 WITHHELD = 0.2
-HOPELESS = 0.005  # A right song with less chance than this is probably a wrong label.
+HOPELESS = 0.01  # A right song with less chance than this is probably a wrong label.
 TEMPO_CHANGED, TEMPO_SPREAD = 0.3, 0.3  # Other ground truth is written at other tempos.
 
 

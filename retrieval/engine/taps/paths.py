@@ -18,8 +18,6 @@ PATH_FEATURES = (
     "tempo_slower",
     # Someone who misremembers a figure does so each time that it comes round.
     "repeated_slips",
-    # In a study, the taps and the ground truth often cover just the same excerpt.
-    "whole_melody",
 )
 FEATURES = len(PATH_FEATURES)
 SAME_FIGURE, SAME_TAPPING = 0.1, 0.25  # In log units.
@@ -57,8 +55,6 @@ def path_features(paths: Paths, starts: NDArray, tap_spans: Table, note_spans: T
                 features[k, feature] = min(abs(tempo) / width, 1)
             features[k, 3] = min(tempo * tempo, 1.5)
             features[k, 4] = min(max(tempo, -0.7), 0.7)
-            notes_left = starts[k + 1] - starts[k] - 1 - path[before]
-            features[k, 6] = path[0] + notes_left + (len(path) - 1 - before) <= 1
     return features
 
 

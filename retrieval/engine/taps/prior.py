@@ -15,9 +15,9 @@ TAP_TERMS = {
     "slope": {"constant": -0.3},
 }
 NOTE_TERMS = {
-    # People seldom count out a long note or rest, so that says little of their tempo.
+    # People cut long notes and rests short, and that says little of their tempo.
     "short": {"constant": 1, "over_usual": -0.2, "far_over_usual": -0.3},
-    "long": {"constant": 1, "over_usual": -0.15, "far_over_usual": -0.15},
+    "long": {"constant": 1},
     "gain": {"constant": 1, "far_over_usual": -0.3},
 }
 # They leave out short notes more readily than long ones, and those off the beat most of all.
@@ -50,7 +50,6 @@ PRIOR = TapModel.from_weights(
             "tempo_off_by_half": 0.5,
             "tempo_squared": 0.5,
             "repeated_slips": -0.8,
-            "whole_melody": -1.5,
         },
         "confidence": {"constant": -2, "fit": 1, "lead": 1, "log_lead": 0.5},
     }
