@@ -6,7 +6,7 @@ import sys
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
 from collection.database import prepare_database
@@ -41,7 +41,21 @@ def _run(command: str) -> None:
         os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "cache" / "numba"))
         os.environ.setdefault("MPLCONFIGDIR", str(settings.DATA_DIR / "cache" / "matplotlib"))
     django.setup()
+    if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
+        print(_overview())
+        return
     asks_for_help = not {"-h", "--help"}.isdisjoint(sys.argv)
     if command in get_commands().keys() - UNPREPARED_COMMANDS and not asks_for_help:
         prepare_database()
     execute_from_command_line()
+
+
+def _overview() -> str:
+    """Django's own help would bury these among fifty others."""
+    rows = [
+        f"  {name:16}{load_command_class(app, name).help.splitlines()[0]}"
+        for name, app in sorted(get_commands().items())
+        if app.startswith(("qbtserver", "retrieval", "collection"))
+    ]
+    more = "qbt COMMAND --help gives the options, and qbt help --commands lists Django's too."
+    return "\n".join(["Usage: qbt COMMAND [OPTIONS]", "", *rows, "", more])

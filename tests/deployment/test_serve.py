@@ -131,3 +131,10 @@ def test_it_stops_cleanly_and_starts_again_without_doubling_the_demo(demo):
     demo.start()
     assert demo.qbt("shell", "-v0", "-c", count) == before
     assert "Traceback" not in demo.log.read_text()
+
+
+def test_help_lists_the_products_own_commands_and_makes_no_database(tmp_path):
+    text = Server(tmp_path).qbt("--help")
+    assert "import_songs" in text
+    assert "sqlflush" not in text
+    assert not (tmp_path / "qbt.sqlite3").exists()
