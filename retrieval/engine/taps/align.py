@@ -21,7 +21,7 @@ from .tables import UNMATCHED
 ALGORITHM = 1
 BLOCK_EVENTS = 1536  # A block's tables should stay in the processor's cache.
 MOST_PATHS_KEPT = 1000  # Of more, few are shown, and those are aligned again.
-CROWD_PRICE = 1.4  # A take is one person's memory, so the ground truth wins a close call.
+CROWD_PRICE = 0.8  # A take is one person's memory, so the ground truth wins a close call.
 
 
 class Aligner:
