@@ -2,7 +2,7 @@
 
 import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
@@ -40,17 +40,6 @@ def folder_lock(name: str) -> Iterator[None]:
     """Take turns with every process and thread that uses this data folder."""
     with (settings.DATA_DIR / f".{name}.lock").open("ab", buffering=0) as file:
         fcntl.flock(file, fcntl.LOCK_EX)
-        yield
-
-
-@contextmanager
-def turn_to_write() -> Iterator[None]:
-    """Queue for SQLite's one write lock. For the short writes that every participant makes.
-
-    SQLite's own waiting is to sleep for up to 100 ms and try again, so the unlucky wait longest.
-    """
-    queues = connection.vendor == "sqlite" and not connection.in_atomic_block
-    with folder_lock("write") if queues else nullcontext():
         yield
 
 

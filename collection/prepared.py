@@ -79,18 +79,14 @@ def _model_maker(compiler: Any) -> Callable[[list[Any]], Model]:
     return make
 
 
-def insert(*rows: Model) -> None:
-    """`bulk_create` for a few rows of one model. One statement, so it stores all or none."""
-    connection, model = connections[DEFAULT_DB_ALIAS], type(rows[0])
-    sql, fields = _insert_statement(model, len(rows))
+def insert(row: Model) -> None:
+    """`row.save(force_insert=True)`, without signals."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insert_statement(type(row))
     with connection.cursor() as cursor:
-        cursor.execute(sql, [value for row in rows for value in _values(row, fields, connection)])
-        if connection.vendor == "sqlite":
-            keys = [*range(cursor.lastrowid - len(rows) + 1, cursor.lastrowid + 1)]
-        else:
-            keys = [key for (key,) in cursor.fetchall()]
-    for row, key in zip(rows, keys, strict=True):
-        row.pk, row._state.adding, row._state.db = key, False, DEFAULT_DB_ALIAS
+        cursor.execute(sql, _values(row, fields, connection))
+        [(row.pk,)] = cursor.fetchall()
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 def update(row: Model, *names: str) -> None:
@@ -107,16 +103,12 @@ def _values(row: Model, fields: list[Any], connection: Any) -> list[Any]:
 
 
 @cache
-def _insert_statement(model: type[Model], count: int) -> tuple[str, list[Any]]:
+def _insert_statement(model: type[Model]) -> tuple[str, list[Any]]:
     table, key = model._meta.db_table, model._meta.pk
     fields = [field for field in model._meta.concrete_fields if field is not key]
     columns = ", ".join(f'"{field.column}"' for field in fields)
-    row = ", ".join(["%s"] * len(fields))
-    sql = f'INSERT INTO "{table}" ({columns}) VALUES {", ".join([f"({row})"] * count)}'
-    # With RETURNING, SQLite would hold its write lock until Python came back for the rows.
-    if connections[DEFAULT_DB_ALIAS].vendor != "sqlite":
-        sql += f' RETURNING "{key.column}"'
-    return sql, fields
+    values = ", ".join(["%s"] * len(fields))
+    return f'INSERT INTO "{table}" ({columns}) VALUES ({values}) RETURNING "{key.column}"', fields
 
 
 @cache

@@ -136,7 +136,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         # Each commit is on disk before it returns (macOS needs fullfsync). Erased rows are blanked.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
-        "PRAGMA secure_delete=ON",
+        "PRAGMA secure_delete=ON; PRAGMA wal_autocheckpoint=8000",
     }
 else:
     # A kept connection is tested before a request uses it, so a restarted database is found again.

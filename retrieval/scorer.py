@@ -6,8 +6,9 @@ scores that a change of matcher or ground truth has outdated.
 """
 
 import time
+from contextlib import suppress
 
-from django.db import transaction
+from django.db import IntegrityError, connection
 from django.db.models import Max, Q, QuerySet
 
 from collection.models import Revision, Task
@@ -82,22 +83,24 @@ class Scorer:
             scores.append(score_task(task, query, candidates))
             if time.monotonic() > deadline:
                 break
+        if not scores:
+            return batch[-1]
         _save(scores)
-        return scores[-1].task_id if scores else batch[-1]
+        return scores[-1].task_id
 
 
 def _scorable() -> QuerySet[Task]:
     return Task.objects.filter(Q(tap_count__gt=0) | Q(voice__isnull=False)).order_by("pk")
 
 
-@transaction.atomic
 def _save(scores: list[Score]) -> None:
-    # A participant may have withdrawn while their tasks were being scored.
-    still_stored = Task.objects.filter(pk__in=[score.task_id for score in scores])
-    ids = set(still_stored.values_list("pk", flat=True))
-    Score.objects.bulk_create(
-        [score for score in scores if score.task_id in ids],
-        update_conflicts=True,
-        unique_fields=["task"],
-        update_fields=[field.name for field in Score._meta.fields if not field.primary_key],
+    """One statement, so that this low-priority process never runs Python with the write lock."""
+    key, *others = columns = [field.attname for field in Score._meta.concrete_fields]
+    row = f"({', '.join(['%s'] * len(columns))})"
+    sql = (
+        f"INSERT INTO scores ({', '.join(columns)}) VALUES {', '.join([row] * len(scores))} "
+        f"ON CONFLICT ({key}) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in others)}"
     )
+    # If a participant has withdrawn meanwhile, the others' tasks are scored again.
+    with suppress(IntegrityError), connection.cursor() as cursor:
+        cursor.execute(sql, [getattr(score, column) for score in scores for column in columns])

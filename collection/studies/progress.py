@@ -6,7 +6,7 @@ from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict, Withdrawn
-from collection.database import turn_to_write
+from collection.group_commit import group_committed
 from collection.models import Enrolment, Study, Trial
 from collection.prepared import Prepared, update
 from collection.studies.dealing import deal, renew_reservations
@@ -37,13 +37,12 @@ def _locked_enrolment(pk: int) -> QuerySet[Enrolment]:
     return rows.filter(pk=pk)
 
 
-@turn_to_write()
-@transaction.atomic
-def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: int = 0) -> Enrolment:
+@group_committed
+def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: int = 0) -> None:
     """Record a device's report. `plays` is for the trial that holds the next step."""
     enrolment = lock(enrolment)
     if enrolment.outcome != Enrolment.Outcome.IN_PROGRESS:
-        return enrolment
+        return
     trials = trials_of(enrolment.participant_id)
     if steps_done > _last_step(enrolment, trials):
         raise ValidationError({"steps_done": "The session has not been given so many steps."})
@@ -66,7 +65,6 @@ def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: in
     )
     _locate(enrolment, trials)
     update(enrolment, *PROGRESS_FIELDS)
-    return enrolment
 
 
 @transaction.atomic

@@ -4,16 +4,15 @@ import hashlib
 import json
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import QuerySet
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict
-from collection.database import turn_to_write
+from collection.group_commit import group_committed
 from collection.models import Participant, Task
-from collection.prepared import Prepared, update
+from collection.prepared import Prepared, insert, update
 from collection.tasks.flags import add_flag, flags_of, is_copy, rhythm_digest
-from collection.tasks.group_commit import insert_task
 from collection.tasks.validation import RATINGS, RatingInput, TaskInput
 
 # Building a serializer's fields costs more than validating with them, and validating is stateless.
@@ -46,7 +45,7 @@ def store_task(task: Task) -> tuple[Task, bool]:
     if is_copy(task):
         add_flag(task, "copy")
     try:
-        insert_task(task)
+        _insert_task(task)
     except IntegrityError:
         stored = Task.objects.filter(upload_id=task.upload_id).first()
         if stored is None and task.trial:
@@ -63,16 +62,24 @@ def store_task(task: Task) -> tuple[Task, bool]:
 
 def rate_task(task: Task, sent: Any) -> None:
     """Fill in ratings that are still empty. Sending the same one again is harmless."""
-    ratings = _rating_input.run_validation(sent)
-    with turn_to_write(), transaction.atomic():
-        # There is no row if the participant has just withdrawn.
-        for stored in _locked_ratings(task.pk):
-            for name, old in zip(RATINGS, stored, strict=True):
-                new = ratings.get(name)
-                if None not in (old, new) and old != new:
-                    raise Conflict({name: "This task already has another rating."})
-                setattr(task, name, old if new is None else new)
-            update(task, *RATINGS)
+    _keep_ratings(task, _rating_input.run_validation(sent))
+
+
+@group_committed
+def _insert_task(task: Task) -> None:
+    insert(task)
+
+
+@group_committed
+def _keep_ratings(task: Task, ratings: dict[str, Any]) -> None:
+    # There is no row if the participant has just withdrawn.
+    for stored in _locked_ratings(task.pk):
+        for name, old in zip(RATINGS, stored, strict=True):
+            new = ratings.get(name)
+            if None not in (old, new) and old != new:
+                raise Conflict({name: "This task already has another rating."})
+            setattr(task, name, old if new is None else new)
+        update(task, *RATINGS)
 
 
 @Prepared

@@ -7,8 +7,8 @@ from django.conf import settings
 
 from qbtserver.limits.bodies import carries_audio
 
-# Takes that wait together are committed together. Reports take turns at the database anyway.
-THREADS = {"takes": 8, "reports": 2, "still arriving": 2, "everything else": 10}
+# Writes that wait together are committed together, so more threads mean fewer commits.
+THREADS = {"takes": 8, "reports": 12, "still arriving": 2, "everything else": 10}
 MAX_HEAD_BYTES = 2**16
 
 TAKE = re.compile(rb"POST /(api/v1/tasks |legacy/)")

@@ -59,7 +59,7 @@ class Server(BaseApplication):
         connections.close_all()
         gc.freeze()
         # An upload gives up the interpreter at each query. An export must not keep it long.
-        sys.setswitchinterval(0.001)
+        sys.setswitchinterval(0.002)
         return application
 
     def run(self) -> None:

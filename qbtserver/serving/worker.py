@@ -18,6 +18,7 @@ from typing import Any
 from gunicorn.http.unreader import SocketUnreader
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
+from collection.group_commit import give_way
 from qbtserver.serving.lanes import THREADS, lane_for
 
 SILENCE_SECONDS = 60
@@ -74,6 +75,7 @@ class Worker(ThreadWorker):
             self._deadlines[conn] = time.monotonic() + SILENCE_SECONDS
 
     def handle_request(self, req: Any, conn: TConn) -> bool:
+        give_way()
         conn.sock.settimeout(SILENCE_SECONDS)
         with suppress(TimeoutError):
             return super().handle_request(req, conn)

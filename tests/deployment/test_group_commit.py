@@ -3,9 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import OperationalError, connection
 
+from collection import group_commit
 from collection.api.errors import Conflict
 from collection.models import Task
-from collection.tasks import group_commit
+from collection.tasks import storing
 from collection.tasks.storing import build_task, store_task
 from tests.factories import make_participant, make_song, make_study, task_body
 from tests.servers import wait_until
@@ -27,17 +28,21 @@ def store_together(*takes):
 
     with ThreadPoolExecutor(len(takes)) as pool, group_commit._turn:
         outcomes = [pool.submit(store, *take) for take in takes]
-        wait_until(lambda: len(group_commit._queue) == len(takes))
+        if connection.vendor == "sqlite":
+            wait_until(lambda: len(group_commit._queue) == len(takes))
     return outcomes
 
 
-def test_tasks_that_arrive_together_share_a_statement_and_each_learns_its_own_id(monkeypatch):
-    sizes, insert = [], group_commit.insert
-    monkeypatch.setattr(
-        group_commit, "insert", lambda *rows: sizes.append(len(rows)) or insert(*rows)
-    )
+def test_tasks_that_arrive_together_share_a_commit_and_each_learns_its_own_id(monkeypatch):
+    transactions, insert = [], storing.insert
+
+    def watched_insert(task):
+        transactions.append(connection.atomic_blocks[0])
+        insert(task)
+
+    monkeypatch.setattr(storing, "insert", watched_insert)
     tasks = [each.result()[0] for each in store_together(("a", 1), ("b", 2), ("c", 3))]
-    assert sizes == [3]
+    assert connection.vendor != "sqlite" or len(set(transactions)) == 1
     assert {task.pk: task.upload_id for task in tasks} == dict(
         Task.objects.values_list("pk", "upload_id")
     )
@@ -55,6 +60,6 @@ def test_nobody_in_a_group_that_failed_is_told_that_it_is_stored(monkeypatch):
     def fail(*_):
         raise OperationalError("disk I/O error")
 
-    monkeypatch.setattr(group_commit, "insert", fail)
+    monkeypatch.setattr(storing, "insert", fail)
     outcomes = store_together(("a", 1), ("b", 2), ("c", 3))
     assert [type(each.exception()) for each in outcomes] == [OperationalError] * 3

@@ -11,6 +11,7 @@ from typing import Any
 
 from django.db.models import ExpressionWrapper, F, QuerySet, TextField
 
+from collection.group_commit import give_way
 from qbtserver.console.exports.files import File
 from qbtserver.console.exports.selection import Selection
 
@@ -18,7 +19,7 @@ Row = Sequence[Any]
 Convert = Callable[[Any], Any]
 
 # Small enough that a batch of the longest takes allowed still fits in a few tens of megabytes.
-BATCH = 200
+BATCH = 100
 
 _encoder = json.JSONEncoder(ensure_ascii=False)
 
@@ -79,7 +80,9 @@ class Table:
             for index, converters in enumerate(steps):
                 for convert in converters:
                     columns[index] = map(convert, columns[index])
+            give_way()
             yield list(zip(*columns, strict=True))
+            give_way()
 
     def _rows(self, selection: Selection) -> Iterator[Row]:
         source = self.select(selection)
