@@ -40,9 +40,7 @@ class Prepared(Generic[Row]):
         sql, parameters, converters, make_row = self._compiled
         connection = connections[DEFAULT_DB_ALIAS]
         values = [arguments[p.position] if type(p) is Placeholder else p for p in parameters]
-        with connection.cursor() as cursor:
-            cursor.execute(sql, values)
-            rows = [list(row) for row in cursor.fetchall()]
+        rows = [list(row) for row in _execute(sql, values)]
         for column, (functions, expression) in converters.items():
             for convert in functions:
                 for row in rows:
@@ -83,9 +81,7 @@ def insert(row: Model) -> None:
     """`row.save(force_insert=True)`, without signals."""
     connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _insert_statement(type(row))
-    with connection.cursor() as cursor:
-        cursor.execute(sql, _values(row, fields, connection))
-        [(row.pk,)] = cursor.fetchall()
+    [(row.pk,)] = _execute(sql, _values(row, fields, connection))
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
@@ -93,8 +89,17 @@ def update(row: Model, *names: str) -> None:
     """`row.save(update_fields=names)`, without signals."""
     connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _update_statement(type(row), names)
+    _execute(sql, _values(row, fields, connection), returns_rows=False)
+
+
+def _execute(sql: str, values: list[Any], *, returns_rows: bool = True) -> list[Any]:
+    connection = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as cursor:
-        cursor.execute(sql, _values(row, fields, connection))
+        if connection.vendor == "postgresql":
+            # Django's cursor sends the values inside the SQL, so PostgreSQL plans it every time.
+            cursor.cursor = connection.Database.Cursor(connection.connection)  # type: ignore[attr-defined]
+        cursor.execute(sql, values)
+        return cursor.fetchall() if returns_rows else []
 
 
 def _values(row: Model, fields: list[Any], connection: Any) -> list[Any]:

@@ -141,7 +141,9 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 else:
     # A kept connection is tested before a request uses it, so a restarted database is found again.
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # Only the queries of `collection.prepared` are sent in a form that can be prepared.
+    defaults = {"connect_timeout": 5, "prepare_threshold": 0}
+    DATABASES["default"]["OPTIONS"] = defaults | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "files"

@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from django.db import IntegrityError
+from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 from rest_framework.exceptions import ValidationError
 
@@ -65,9 +65,11 @@ def rate_task(task: Task, sent: Any) -> None:
     _keep_ratings(task, _rating_input.run_validation(sent))
 
 
-@group_committed
 def _insert_task(task: Task) -> None:
-    insert(task)
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        insert(task)  # One statement is atomic, and saves two trips to the database.
+    else:
+        group_committed(insert)(task)
 
 
 @group_committed

@@ -1,3 +1,4 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -33,16 +34,16 @@ def store_together(*takes):
     return outcomes
 
 
-def test_tasks_that_arrive_together_share_a_commit_and_each_learns_its_own_id(monkeypatch):
-    transactions, insert = [], storing.insert
+def test_tasks_that_arrive_together_share_a_writer_and_each_learns_its_own_id(monkeypatch):
+    writers, insert = [], storing.insert
 
     def watched_insert(task):
-        transactions.append(connection.atomic_blocks[0])
+        writers.append(threading.get_ident())
         insert(task)
 
     monkeypatch.setattr(storing, "insert", watched_insert)
     tasks = [each.result()[0] for each in store_together(("a", 1), ("b", 2), ("c", 3))]
-    assert connection.vendor != "sqlite" or len(set(transactions)) == 1
+    assert connection.vendor != "sqlite" or len(set(writers)) == 1
     assert {task.pk: task.upload_id for task in tasks} == dict(
         Task.objects.values_list("pk", "upload_id")
     )
