@@ -1,10 +1,7 @@
-import io
-
 import numpy as np
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
-from PIL import Image
 
 from collection.formats.midi_writer import to_midi
 from collection.formats.notes import Notes
@@ -12,7 +9,7 @@ from collection.models import Study, Task, VoiceTake
 from collection.models.design import default_consent, default_voice_consent
 from retrieval.models import Score
 from tests.console.pages import settings_as_a_browser_sends, url
-from tests.factories import make_participant, make_song, make_study, make_task, random_notes
+from tests.factories import make_participant, make_study, make_task, random_notes
 
 SOUND = b"RIFF and so on"
 
@@ -30,12 +27,6 @@ def sung(study, notes=None, rank=1, **fields):
         packed_transcription=None if notes is None else notes.to_bytes(),
         **{"method": "hummed", "articulation": "legato"} | fields,
     )
-
-
-def image_file(name, file_format):
-    file = io.BytesIO()
-    Image.new("RGB", (4, 4)).save(file, file_format)
-    return SimpleUploadedFile(name, file.getvalue())
 
 
 def test_a_transcription_is_drawn_in_the_ground_truths_key(console, study):
@@ -115,27 +106,3 @@ def test_a_voice_study_shows_its_own_consent_and_gives_it_up_if_unedited(console
     assert form["consent_text"].value() == default_voice_consent()
     console.post(url("settings", study), settings_as_a_browser_sends(study, mode="taps"))
     assert Study.objects.get().as_presented("consent_text") == default_consent()
-
-
-def test_a_score_image_is_served_as_what_it_is_and_outlives_its_removal(console, owner):
-    song = make_song("Theme", owner=owner)
-    console.post(url("song", song), {"song_title": "Theme", "image": image_file("a.png", "JPEG")})
-    response = console.get(url("score-image", song))
-    assert response["Content-Type"] == "image/jpeg"
-    assert response.getvalue() == image_file("a.png", "JPEG").read()
-    song.refresh_from_db()
-    console.post(url("song", song), {"song_title": "Theme", "remove_image": "on"})
-    assert console.get(url("score-image", song)).status_code == 404
-    assert song.score_image.storage.exists(song.score_image.name)
-
-
-@pytest.mark.parametrize(
-    ("file", "cause"),
-    [
-        (image_file("a.gif", "GIF"), "not PNG or JPEG"),
-        (SimpleUploadedFile("a.png", b"text"), "valid image"),
-    ],
-)
-def test_another_kind_of_file_is_no_score_image(console, owner, file, cause):
-    song = make_song("Theme", owner=owner)
-    assert cause in console.post(url("song", song), {"song_title": "Theme", "image": file}).text

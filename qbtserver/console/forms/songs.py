@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from collection.models import Song
 from qbtserver.console.converters import KeyConverter
 from qbtserver.console.forms.fields import LinesField
+from qbtserver.console.song_files import set_score_image
 
 MAX_IMAGE_BYTES = 5 * 2**20
 IMAGE_SUFFIXES = {"PNG": ".png", "JPEG": ".jpg", "MPO": ".jpg"}  # A phone's JPEG may be an MPO.
@@ -97,7 +98,8 @@ class SongForm(forms.ModelForm):
         if "song_title" in self.changed_data:
             # A fresh row, as tasks are found by the title that is stored.
             Song.objects.get(pk=self.instance.pk).rename(self.cleaned_data["song_title"])
-        # The old file stays in storage, as the record of what earlier participants saw.
-        if self.cleaned_data["image"] or self.cleaned_data.get("remove_image"):
-            self.instance.score_image = self.cleaned_data["image"] or ""
+        if image := self.cleaned_data["image"]:
+            set_score_image(self.instance, image)
+        elif self.cleaned_data.get("remove_image"):
+            self.instance.score_image = ""
         return super().save(commit)

@@ -16,6 +16,7 @@ from qbtserver.console.access import Request, signed_in
 from qbtserver.console.forms.songs import SongForm, SongSearch, selected_songs
 from qbtserver.console.library import has_ground_truth
 from qbtserver.console.playback import notes_roll
+from qbtserver.console.song_files import delete_song
 from qbtserver.console.views.common import page_of
 
 
@@ -100,7 +101,7 @@ def delete(request: Request, pk: int) -> HttpResponse:
         messages.error(request, "A study or its survey uses this song. Take it out there first.")
         return redirect("console:song", pk)
     try:
-        doomed.delete()
+        delete_song(doomed)
     except ProtectedError:
         messages.error(request, "Participants have been given this song, so it must be kept.")
         return redirect("console:song", pk)
