@@ -2,22 +2,21 @@
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from collection.models import Enrolment, Participant, RefusedUpload, Study
+from collection.models import Enrolment, Participant, RefusedUpload, Study, Task
 from collection.studies.erasing import erase_participant
 from collection.studies.watching import with_payment_facts
 from qbtserver.console.access import Request, for_analysts, for_owners
 from qbtserver.console.analysis.answers import QUESTIONS
 from qbtserver.console.forms.filters import ParticipantFilter, PaymentFilter
 from qbtserver.console.models import AuditEntry
-from qbtserver.console.progress import Progress
-from qbtserver.console.views.common import page_of
+from qbtserver.console.progress import PERFORMED, Progress
+from qbtserver.console.views.common import count_of, page_of
 from qbtserver.console.views.takes import listed
 
 TASKS_PER_PAGE = 110  # The paper's whole session.
@@ -33,8 +32,8 @@ def participants(request: Request, study: Study) -> HttpResponse:
         Participant.objects.filter(pk__in=list(page))
         .select_related("enrolment")
         .annotate(
-            takes=Count("tasks", filter=Q(tasks__tap_count__gt=0) | Q(tasks__sung=True)),
-            flagged=Count("tasks", filter=Q(tasks__flags__gt="")),
+            takes=count_of(Task.objects.filter(PERFORMED), "user", "user_id"),
+            flagged=count_of(Task.objects.exclude(flags=""), "user", "user_id"),
         )
         .order_by("-pk")
     )

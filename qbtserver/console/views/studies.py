@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 import segno
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -21,7 +20,7 @@ from qbtserver.console.forms.studies import LabForm, NewStudyForm, StatusForm, S
 from qbtserver.console.library import song_warnings
 from qbtserver.console.models import AuditEntry
 from qbtserver.console.progress import Progress
-from qbtserver.console.views.common import page_of, posted
+from qbtserver.console.views.common import count_of, page_of, posted
 
 STATUS_NEWS = {
     Study.Status.OPEN: "The study is open. Anyone with its link can take part.",
@@ -39,16 +38,11 @@ def home(request: Request) -> HttpResponse:
             study.owners.add(request.user)
         return redirect("console:study", study.slug)
     studies = Study.objects.visible_to(request.user).annotate(
-        song_count=_count_by_study(Study.songs.through.objects.all()),
-        participant_count=_count_by_study(Participant.objects.filter(preview=False)),
+        song_count=count_of(Study.songs.through.objects.all(), "study"),
+        participant_count=count_of(Participant.objects.filter(preview=False), "study"),
     )
     context = {"form": form, "page": page_of(request, studies.order_by("-pk"))}
     return render(request, "console/studies/home.html", context)
-
-
-def _count_by_study(rows: QuerySet) -> Subquery:
-    counts = rows.filter(study=OuterRef("pk")).values("study").annotate(rows=Count("pk"))
-    return Subquery(counts.values("rows"))
 
 
 @for_analysts

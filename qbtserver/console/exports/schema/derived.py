@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from itertools import count, repeat
 
-from django.db.models import Q
-
 from collection.models import Task
 from qbtserver.console.exports.schema.paper import SONG_TITLE, TASK_ID, USER_ID, WITH_MUSIC
 from qbtserver.console.exports.selection import Selection
 from qbtserver.console.exports.tables import BATCH, Column, Kind, Row, Table, as_stored
+from qbtserver.console.progress import PERFORMED
 
 
 def score(name: str, about: str, kind: Kind = Kind.INTEGER) -> Column:
@@ -19,7 +18,7 @@ SCORES = Table(
     "scores",
     "Where the right song came when each take was ranked against its study's songs. "
     "A take that the server has not scored yet has no `candidates`.",
-    lambda selection: selection.tasks().filter(Q(tap_count__gt=0) | Q(sung=True)),
+    lambda selection: selection.tasks().filter(PERFORMED),
     (
         TASK_ID,
         USER_ID,
