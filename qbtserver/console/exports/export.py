@@ -11,12 +11,12 @@ from typing import Any
 
 from django.utils import timezone
 
+from collection.database import snapshot
 from collection.datasets.manifest import CHECKSUMS, GENERATOR, MANIFEST
 from qbtserver.console.exports.codebook import codebook
 from qbtserver.console.exports.files import File, read_back
 from qbtserver.console.exports.formats import Format
 from qbtserver.console.exports.selection import Selection
-from qbtserver.console.exports.snapshot import snapshot
 from qbtserver.console.exports.zipping import zipped
 
 
