@@ -1,27 +1,33 @@
 """Time and memory of each export on a simulated study, and of `dumpdata` on the same rows.
 
-    python -m benchmarks.exports [--tasks 50000 500000] [--formats csv sqlite zip ...]
+    python -m benchmarks.exports [--tasks N ...] [--formats csv onset.zip ...] [--keep DIR]
 
-Each figure is of a whole `qbt` process. `zip` is the CSV export as the API streams it. Extra memory
-is the peak, less that of the same export from an empty server.
+Each figure is of a whole `qbt` process. `NAME.zip` is that export as the API streams it, and
+`voice` is of the smaller voice study. Extra memory is the peak, less that of the same export from a
+study of one task.
 """
 
 import argparse
 import os
-import shutil
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from benchmarks.seeding import SUNG, TAPPED
+
 PROJECT = Path(__file__).parent.parent
 QBT = [sys.executable, str(PROJECT / "manage.py")]
 STREAM_ZIP = """
+from collection.models import Study
 from qbtserver.console.exports import FORMATS, Export, Selection
-for chunk in Export(FORMATS["{}"], Selection()).zip(): pass
+for chunk in Export(FORMATS["{export}"], Selection(Study.objects.get(slug="{slug}"))).zip(): pass
 """
+FORMATS = ["dumpdata", "csv", "csv.zip", "sqlite", "excel", "onset", "onset.zip", "taps"]
+FORMATS += ["scores", "payments", "voice", "voice.zip"]
 # The CSV export holds these and more, so the comparison favours dumpdata.
 DUMPED = ["collection.Song", "collection.Participant", "collection.Task"]
 
@@ -44,54 +50,40 @@ def run(command: list[str], data: Path) -> Cost:
 
 
 def measure(name: str, data: Path) -> Cost:
-    out = data / "out"
-    out.mkdir()
-    if name == "dumpdata":
-        arguments = ["dumpdata", *DUMPED, "--output", str(out / "dump.json")]
-    elif name.endswith("zip"):
-        arguments = ["shell", "--command", STREAM_ZIP.format(name[:-4] or "csv")]
-    else:
-        arguments = ["export", str(out), "--format", name]
-    cost = run([*QBT, *arguments], data)
-    shutil.rmtree(out)
-    return cost
+    export = name.removesuffix(".zip")
+    slug = SUNG if export == "voice" else TAPPED
+    with TemporaryDirectory() as out:
+        if name == "dumpdata":
+            arguments = ["dumpdata", *DUMPED, "--output", f"{out}/dump.json"]
+        elif name.endswith(".zip"):
+            arguments = ["shell", "--command", STREAM_ZIP.format(export=export, slug=slug)]
+        else:
+            arguments = ["export", out, "--format", export, "--study", slug]
+        return run([*QBT, *arguments], data)
+
+
+def seeded(folder: Path, tasks: int) -> Path:
+    data = folder / str(tasks)
+    if not data.exists():
+        run([sys.executable, "-m", "benchmarks.seeding", str(tasks)], data)
+    return data
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tasks", type=int, nargs="+", default=[50_000, 500_000])
-    parser.add_argument(
-        "--formats",
-        nargs="+",
-        default=["csv", "sqlite", "zip"],
-        help="Any export's name; NAME.zip streams it as the API does.",
-    )
+    parser = argparse.ArgumentParser(description="Time the exports.")
+    parser.add_argument("--tasks", type=int, nargs="+", default=[3_000, 50_000, 500_000])
+    parser.add_argument("--formats", nargs="+", default=FORMATS)
+    parser.add_argument("--keep", type=Path, help="keep the seeded databases here, for another run")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        empty = Path(scratch, "empty")
-        run([*QBT, "migrate"], empty)
-        idle = {name: measure(name, empty) for name in ("dumpdata", *options.formats)}
-        print(f"{'tasks':>8} {'export':<10} {'seconds':>8} {'CPU s':>8} {'µs/task':>8} extra MB")
-        for tasks in options.tasks:
-            data = Path(scratch, str(tasks))
-            shutil.copytree(empty, data)
-            run([sys.executable, "-m", "benchmarks.seeding", str(tasks)], data)
-            # dumpdata takes minutes at the larger size.
-            peers = ["dumpdata"] if tasks == min(options.tasks) else []
-            costs = {}
-            for name in (*peers, *options.formats):
-                cost = costs[name] = measure(name, data)
-                each = (cost.seconds - idle[name].seconds) / tasks * 1e6
-                extra = cost.megabytes - idle[name].megabytes
-                print(
-                    f"{tasks:>8} {name:<10} {cost.seconds:>8.1f} {cost.cpu_seconds:>8.1f}"
-                    f" {each:>8.0f} {extra:>8.0f}",
-                    flush=True,
-                )
-            if peers and "csv" in costs:
-                ratio = costs["dumpdata"].seconds / costs["csv"].seconds
-                print(f"CSV is {ratio:.1f} times as fast as dumpdata.")
-            shutil.rmtree(data)
+        folder = Path(options.keep or scratch)
+        idle = {name: measure(name, seeded(folder, 1)) for name in options.formats}
+        print(f"{'tasks':>8} {'export':<10} {'seconds':>8} {'CPU s':>8} extra MB")
+        for tasks, name in product(options.tasks, options.formats):
+            cost = measure(name, seeded(folder, tasks))
+            extra = cost.megabytes - idle[name].megabytes
+            times = f"{cost.seconds:>8.1f} {cost.cpu_seconds:>8.1f}"
+            print(f"{tasks:>8} {name:<10} {times} {extra:>8.0f}", flush=True)
 
 
 if __name__ == "__main__":

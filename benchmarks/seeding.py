@@ -1,9 +1,10 @@
-"""A simulated study of any size, for benchmarks.
+"""Simulated studies of any size, for benchmarks.
 
     QBT_DATA_DIR=/tmp/large python -m benchmarks.seeding 50000
 
-It has the shape of the paper's data: 51 songs, about 66 tasks a person, one in seven skipped and
-33 taps in a typical take. Takes repeat from a small pool, and ranks are drawn, not computed.
+The tapped study has the shape of the paper's data: 51 songs, about 66 tasks a person, one in seven
+skipped and 33 taps in a typical take. Takes repeat from a small pool, and ranks are drawn, not
+computed. Beside it is a voice study of a fiftieth the size, whose recordings are random bytes.
 """
 
 from __future__ import annotations
@@ -20,10 +21,13 @@ import numpy as np
 if TYPE_CHECKING:
     from collection.models import Participant, Song, Study
 
+TAPPED, SUNG = "simulated", "sung"
 SONGS = 51
 SONGS_PER_PERSON = 33
 TAKES_PER_SONG = 14
 SKIPS_PER_SONG = 2
+TASKS_PER_RECORDING = 50
+RECORDING_BYTES = 80_000  # Ten seconds at 64 kbit/s.
 BATCH = 5000
 DEVICE = {
     "upload_id": "pooled",
@@ -40,19 +44,28 @@ DEVICE = {
 Row = dict[str, Any]
 
 
-def seed_study(tasks: int, slug: str = "simulated") -> Study:
-    """Add an open study with this many tasks. Each that has taps has a current score."""
+def seed_studies(tasks: int) -> Study:
+    """Add both studies, and return the tapped one. Every take has a current score."""
     from django.db import transaction
 
+    random = np.random.default_rng(0)
+    with transaction.atomic():
+        tapped = _study(TAPPED, tasks, random)
+        sung = _study(SUNG, 1 + tasks // TASKS_PER_RECORDING, random)
+        _make_sung(sung, random)
+        for study in (tapped, sung):
+            _add_sessions(study)
+            _score(study, random)
+    return tapped
+
+
+def _study(slug: str, tasks: int, random: np.random.Generator) -> Study:
     from collection.models import Study
 
-    random = np.random.default_rng(list(slug.encode()))
-    with transaction.atomic():
-        study = Study.objects.create(slug=slug, title="Simulated study", status="open")
-        songs = [_song(f"{slug.title()} song {n + 1}", random) for n in range(SONGS)]
-        study.songs.set(songs)
-        _insert("tasks", islice(_tasks(study, songs, random), tasks))
-        _score(study, random)
+    study = Study.objects.create(slug=slug, title=f"{slug.title()} study", status="open")
+    songs = [_song(f"{slug.title()} song {n + 1}", random) for n in range(SONGS)]
+    study.songs.set(songs)
+    _insert("tasks", islice(_tasks(study, songs, random), tasks))
     return study
 
 
@@ -64,7 +77,9 @@ def _song(title: str, random: np.random.Generator) -> Song:
     lengths = random.choice([0.25, 0.25, 0.5, 0.5, 0.75, 1.0], size)
     pitches = 65 + np.cumsum(random.integers(-3, 4, size))
     notes = Notes.of(np.cumsum(lengths) - lengths, lengths * 0.9, pitches)
-    song = Song.objects.create(song_title=title, artist="Simulated", year=2000, song_section="C")
+    song = Song.objects.create(
+        song_title=title, artist="Simulated", year=2000, song_section="C", lyrics="La " * size
+    )
     Melody.objects.create(song=song, packed_notes=notes.to_bytes())
     return song
 
@@ -129,7 +144,47 @@ def _tasks(study: Study, songs: list[Song], random: np.random.Generator) -> Iter
                 }
 
 
+def _make_sung(study: Study, random: np.random.Generator) -> None:
+    """Put a recording in place of each task's taps. They all share one file."""
+    from django.core.files.base import ContentFile
+    from django.core.files.storage import default_storage
+
+    from collection.models import Task, VoiceTake
+
+    study.mode = study.Mode.VOICE
+    study.save()
+    study.tasks.update(sung=True, tap_count=0, with_music=None, **dict.fromkeys(Task.TAP_LISTS, ""))
+    name = default_storage.save("voices/take.webm", ContentFile(random.bytes(RECORDING_BYTES)))
+    alike = {"content_type": "audio/webm", "sample_rate": 48_000, "seconds": 10, "method": "hummed"}
+    VoiceTake.objects.bulk_create(
+        VoiceTake(task_id=task, file=name, packed_transcription=notes, **alike)
+        for task, notes in study.tasks.values_list("pk", "song__melodies__packed_notes")
+    )
+
+
+def _add_sessions(study: Study) -> None:
+    """An enrolment for each person, and a trial for each of their songs."""
+    from collection.models import Enrolment, Stimulus
+
+    Enrolment.objects.bulk_create(
+        Enrolment(study=study, participant=person, token_hash=person.user_id)
+        for person in study.participants.all()
+    )
+    stimuli = {
+        song.pk: Stimulus.objects.create(
+            song=song, digest=str(song), title=str(song), lyrics=song.lyrics
+        ).pk
+        for song in study.songs.all()
+    }
+    columns = ("participant_id", "position", "song_id")
+    given = study.tasks.values_list("user__pk", "task_order", "song__pk").distinct()
+    alike = {"study_id": study.pk, "steps": "[]", "first_step": 0, "plays": 1}
+    trials = (dict(zip(columns, row, strict=True)) | alike for row in given)
+    _insert("trials", (trial | {"stimulus_id": stimuli[trial["song_id"]]} for trial in trials))
+
+
 def _score(study: Study, random: np.random.Generator) -> None:
+    from qbtserver.console.progress import PERFORMED
     from retrieval.scoring import Candidates, matcher_version
 
     shared = {
@@ -139,7 +194,7 @@ def _score(study: Study, random: np.random.Generator) -> None:
         "ties": 0,
     }
     columns = ("task_id", "rank", "rhythm_rank", "melody_rank", "both_rank")
-    ids = list(study.tasks.filter(tap_count__gt=0).values_list("pk", flat=True))
+    ids = list(study.tasks.filter(PERFORMED).values_list("pk", flat=True))
     ranks = random.geometric([0.8, 0.4, 0.25, 0.42], (len(ids), 4)).clip(max=SONGS)
     rows = np.column_stack([ids, ranks]).tolist()
     _insert("scores", (shared | dict(zip(columns, row, strict=True)) for row in rows))
@@ -159,16 +214,15 @@ def _insert(table: str, rows: Iterator[Row]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Add a simulated study to QBT_DATA_DIR.")
+    parser = argparse.ArgumentParser(description="Fill an empty QBT_DATA_DIR.")
     parser.add_argument("tasks", type=int)
-    parser.add_argument("--slug", default="simulated")
     options = parser.parse_args()
     os.environ["DJANGO_SETTINGS_MODULE"] = "qbtserver.settings"
     django.setup()
     from collection.database import prepare_database
 
     prepare_database()
-    seed_study(options.tasks, options.slug)
+    seed_studies(options.tasks)
 
 
 if __name__ == "__main__":

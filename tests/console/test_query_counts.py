@@ -1,9 +1,9 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.console import SLUG, pages
-from benchmarks.seeding import seed_study
-from qbtserver.console.models import AuditEntry, Survey
+from benchmarks.console import add_survey, pages, rest_lists
+from benchmarks.seeding import seed_studies
+from qbtserver.console.models import AuditEntry
 from tests.factories import make_participant, make_song, make_study, make_task, participant_token
 
 MOST_QUERIES = 20
@@ -25,7 +25,7 @@ def grow(study, people):
 
 def query_counts(client):
     counts = {}
-    for name, page in pages().items():
+    for name, page in (pages() | rest_lists()).items():
         with CaptureQueriesContext(connection) as queries:
             assert client.get(page).status_code == 200, name
         counts[name] = len(queries)
@@ -33,8 +33,8 @@ def query_counts(client):
 
 
 def test_no_page_makes_more_queries_as_a_study_grows(admin_console):
-    study = seed_study(10, SLUG)
-    Survey.objects.create(study=study)
+    study = seed_studies(10)
+    add_survey()
     grow(study, 1)
     small = query_counts(admin_console)
     grow(study, 8)
