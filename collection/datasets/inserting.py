@@ -8,7 +8,7 @@ from django.core.management.color import no_style
 from django.db import connection, models
 
 from collection.datasets.dataset import Record
-from collection.legacy.values import whole_number
+from collection.records.values import whole_number
 
 MAX_ID = 2**53
 

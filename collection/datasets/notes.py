@@ -1,7 +1,7 @@
 """A melody or a transcription, from the three lists that an export writes it as."""
 
 from collection.formats.notes import Notes
-from collection.legacy.values import Fields, number_list
+from collection.records.values import Fields, number_list
 
 MAX_SECONDS = 24 * 3600
 MAX_PITCH = 127

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from collection.datasets.dataset import Record
 from collection.formats import FormatError
-from collection.legacy.values import Remarks
 from collection.models import Participant
+from collection.records.values import Remarks
 
 NOTES_SHOWN = 20
 PAPER_HANDEDNESS = "3 left, 2 both, 55 right"

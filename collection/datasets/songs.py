@@ -14,10 +14,9 @@ from collection.datasets.report import Report
 from collection.datasets.studies import Studies
 from collection.formats import FormatError
 from collection.formats.song_list import OTHER_SECTION, SECTIONS, parse_time
-from collection.legacy.placeholders import titles
-from collection.legacy.records import read_title
-from collection.legacy.values import Remarks, read_columns
 from collection.models import Melody, Revision, Song, Study
+from collection.records.names import read_title, titles
+from collection.records.values import Remarks, read_columns
 
 DESCRIPTION = ("filename", "artist", "year", "start_time", "end_time", "song_section")
 RAILS_DATE = re.compile(r"\A2000-01-01[ T]")  # Rails stores a time of day with this date.

@@ -5,8 +5,8 @@ from itertools import count, islice
 from django.utils.text import slugify
 
 from collection.datasets.dataset import Dataset
-from collection.legacy.placeholders import user_ids
 from collection.models import Study
+from collection.records.names import user_ids
 from collection.studies.erasing import was_erased
 
 SLUG_LENGTH = 45  # Leaves room for a number.

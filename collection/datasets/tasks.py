@@ -20,10 +20,10 @@ from collection.datasets.report import Report
 from collection.datasets.songs import Songs
 from collection.datasets.users import Users
 from collection.datasets.voices import Voice, read_voice
-from collection.legacy.placeholders import read_user_id
-from collection.legacy.records import kept_aside, read_task
-from collection.legacy.values import Remarks, read_columns
 from collection.models import RefusedUpload, Task, VoiceTake
+from collection.records.names import read_user_id
+from collection.records.rows import kept_aside, read_task
+from collection.records.values import Remarks, read_columns
 from collection.tasks.flags import FLAGS, add_flag
 from collection.tasks.validation import TaskInput
 

@@ -6,11 +6,10 @@ from collection.datasets.dataset import Dataset, Record
 from collection.datasets.inserting import Inserter, id_of
 from collection.datasets.report import Report
 from collection.datasets.studies import Studies
-from collection.legacy.placeholders import read_user_id, user_ids
-from collection.legacy.receiving import answers_of
-from collection.legacy.records import kept_aside, read_answers
-from collection.legacy.values import Remarks, read_columns
 from collection.models import Answer, Participant, RefusedUpload, Study
+from collection.records.names import read_user_id, user_ids
+from collection.records.rows import answers_of, kept_aside, read_answers
+from collection.records.values import Remarks, read_columns
 from collection.studies.erasing import was_erased
 
 PERMISSIONS = ("preview", "may_reuse", "may_publish")

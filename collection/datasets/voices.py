@@ -8,8 +8,8 @@ from django.core.files import File
 
 from collection.datasets.notes import read_notes
 from collection.formats.audio import SUFFIXES
-from collection.legacy.values import Fields, Remarks, read_columns
 from collection.models import VoiceTake
+from collection.records.values import Fields, Remarks, read_columns
 
 RECORDINGS_FOLDER = "recordings"
 REQUIRED = ("content_type", "sample_rate", "seconds", "method")

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import FormatError
+from .files import read_bytes
 from .numbers import parse_numbers, read_numbers
 
 RELEASES_SUFFIX = ".off_onset"
@@ -38,8 +39,7 @@ def parse_times(data: bytes) -> NDArray[np.float64]:
 
 def read_times(path: Path | str) -> NDArray[np.float64]:
     """An .onset file, as seconds from the first tap."""
-    milliseconds = _checked(read_numbers(path))
-    return (milliseconds - milliseconds[:1]) / 1000
+    return parse_times(read_bytes(path))
 
 
 def read_taps(path: Path | str) -> Taps:

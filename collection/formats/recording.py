@@ -4,8 +4,8 @@ import io
 import wave
 from typing import NamedTuple
 
-from collection.formats.audio import MAX_RATE, AudioUnavailable, decode_audio
-from collection.formats.errors import FormatError
+from .audio import MAX_RATE, AudioUnavailable, decode_audio
+from .errors import FormatError
 
 
 class Description(NamedTuple):

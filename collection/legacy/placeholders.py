@@ -4,46 +4,12 @@ User ids and titles are unique across the server. Where another study holds the 
 names, this study gets a row of its own under a suffix.
 """
 
-import hashlib
 import re
-from collections.abc import Iterator
-from itertools import count
 
 from collection.legacy.song_list import ascii_title
-from collection.legacy.values import Fields, Remarks
 from collection.models import Participant, Song, Study
+from collection.records.names import titles, user_ids
 from collection.studies.erasing import was_erased
-
-ID_LENGTH = 100
-TITLE_LENGTH = 255
-
-
-def read_user_id(fields: Fields, remarks: Remarks) -> str:
-    """An id that is safe in a URL. Records that spoil theirs in the same way stay together."""
-    given = (fields.get("user_id") or "").strip()
-    if re.fullmatch(rf"[\w-]{{1,{ID_LENGTH}}}", given):
-        return given
-    if not given:
-        remarks.losses.append("user_id: It is missing.")
-        return "unknown"
-    remarks.repairs.append("The user_id is not made of letters, digits and dashes, so is replaced.")
-    return f"unknown-{hashlib.blake2b(given.encode(), digest_size=8).hexdigest()}"
-
-
-def user_ids(user_id: str) -> Iterator[str]:
-    yield user_id
-    for number in count(2):
-        yield _with_suffix(user_id, f"-{number}", ID_LENGTH)
-
-
-def titles(title: str) -> Iterator[str]:
-    yield title
-    for number in count(2):
-        yield _with_suffix(title, f" ({number})", TITLE_LENGTH)
-
-
-def _with_suffix(text: str, suffix: str, longest: int) -> str:
-    return text[: longest - len(suffix)] + suffix
 
 
 def participant_for(study: Study, user_id: str) -> Participant | None:

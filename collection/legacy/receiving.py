@@ -3,10 +3,11 @@
 from django.db import transaction
 
 from collection.legacy.bodies import TASK_KEYS, USER_KEYS, parse_body
-from collection.legacy.placeholders import participant_for, read_user_id, song_for
-from collection.legacy.records import kept_aside, read_answers, read_task
-from collection.legacy.values import Remarks
+from collection.legacy.placeholders import participant_for, song_for
 from collection.models import Participant, RefusedUpload, Study, Task
+from collection.records.names import read_user_id
+from collection.records.rows import answers_of, kept_aside, read_answers, read_task
+from collection.records.values import Remarks
 from collection.tasks.storing import store_task
 
 
@@ -37,11 +38,6 @@ def receive_task(study: Study, body: bytes) -> None:
         task.song = song_for(study, task.song_title)
         store_task(task)
     _keep_if_remarked(participant, "record/taskInfo", body, remarks)
-
-
-def answers_of(participant: Participant) -> dict[str, object]:
-    answers = {name: getattr(participant, name) for name in Participant.QUESTIONS}
-    return {name: answer for name, answer in answers.items() if answer is not None}
 
 
 def _claim(study: Study, user_id: str) -> Participant | None:

@@ -13,6 +13,7 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import Model
 
 from collection.formats import FormatError
+from collection.formats.audio import CONTENT_TYPES
 from collection.formats.sources import Source
 from collection.models import Melody, Recording, Revision, Song
 
@@ -24,18 +25,6 @@ from .titles import BLANK, Titles
 
 BATCH_SONGS = 400
 BATCH_BYTES = 2**20
-
-CONTENT_TYPES = {
-    ".wav": "audio/wav",
-    ".mp3": "audio/mpeg",
-    ".flac": "audio/flac",
-    ".ogg": "audio/ogg",
-    ".oga": "audio/ogg",
-    ".opus": "audio/ogg",
-    ".webm": "audio/webm",
-    ".m4a": "audio/mp4",
-    ".mp4": "audio/mp4",
-}
 
 
 def preview(plan: Plan, *, owner: User | None = None) -> Report:

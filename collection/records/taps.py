@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from collection.legacy.values import Fields, Remarks, number_list
 from collection.models import Task
 from collection.models.fields import Numbers
+from collection.records.values import Fields, Remarks, number_list
 from collection.tasks.validation import MAX_TAPS
 
 PRESS_LISTS = ("tap_data", "tap_x_data", "tap_y_data")

@@ -3,18 +3,17 @@
 import hashlib
 from typing import Any
 
-from django.utils.text import Truncator
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import problems
-from collection.legacy.taps import read_taps
-from collection.legacy.values import Fields, Remarks, read_columns
-from collection.models import Participant, RefusedUpload, Song, Task
+from collection.models import Participant, RefusedUpload, Task
+from collection.records.names import read_title
+from collection.records.taps import read_taps
+from collection.records.values import Fields, Remarks, read_columns
 from collection.tasks.storing import build_task
 
 Hand = Participant.Handedness
 APP_HANDEDNESS = {0: Hand.LEFT, -1: Hand.BOTH, 1: Hand.RIGHT}
-UNKNOWN_SONG = "Unknown song"
 TASK_COLUMNS = (
     "version_number",
     "session_id",
@@ -42,13 +41,9 @@ def read_answers(fields: Fields, remarks: Remarks, *, app_codes: bool) -> dict[s
     return {name: answer for name, answer in answers.items() if answer not in ("", "(null)")}
 
 
-def read_title(fields: Fields, remarks: Remarks) -> str:
-    given = fields.get("song_title") or ""
-    longest = Song._meta.get_field("song_title").max_length or 0
-    if given and len(given) <= longest and "\0" not in given:
-        return given
-    remarks.losses.append("song_title: It is missing, or cannot be a title.")
-    return Truncator(given.replace("\0", "")).chars(longest // 2)[:longest] or UNKNOWN_SONG
+def answers_of(participant: Participant) -> dict[str, object]:
+    answers = {name: getattr(participant, name) for name in Participant.QUESTIONS}
+    return {name: answer for name, answer in answers.items() if answer is not None}
 
 
 def read_task(
