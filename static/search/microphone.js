@@ -1,6 +1,7 @@
 /** The record button and the file chooser, which the Hum and Knock modes share. */
 
-import { MicrophoneError, microphoneObstacle, Recorder } from "../shared/recorder.js";
+import { microphoneObstacle, showObstacle } from "../shared/microphone-obstacles.js";
+import { MicrophoneError, Recorder } from "../shared/recorder.js";
 import { find, wording } from "./dom.js";
 
 export class Microphone {
@@ -30,7 +31,7 @@ export class Microphone {
     });
 
     const obstacle = microphoneObstacle();
-    this.#explain(obstacle);
+    showObstacle(element, obstacle);
     if (obstacle) this.#button.toggleAttribute("disabled", true);
   }
 
@@ -45,7 +46,7 @@ export class Microphone {
   async #start() {
     if (this.#opening) return;
     this.#opening = true;
-    this.#explain(null);
+    showObstacle(this.#element, null);
     try {
       const recorder = await Recorder.open();
       // The person may have left this mode while the browser asked for permission.
@@ -53,7 +54,7 @@ export class Microphone {
       else recorder.close();
     } catch (error) {
       if (!(error instanceof MicrophoneError)) throw error;
-      this.#explain(error.reason);
+      showObstacle(this.#element, error.reason);
     } finally {
       this.#opening = false;
     }
@@ -81,12 +82,5 @@ export class Microphone {
     if (this.#button.textContent !== label) this.#button.textContent = label;
     this.#button.classList.toggle("recording", this.#recorder !== null);
     this.#button.style.setProperty("--level", String(this.#recorder?.level ?? 0));
-  }
-
-  /** @param {string | null} obstacle */
-  #explain(obstacle) {
-    for (const notice of this.#element.querySelectorAll("[data-obstacle]")) {
-      notice.toggleAttribute("hidden", notice.getAttribute("data-obstacle") !== obstacle);
-    }
   }
 }

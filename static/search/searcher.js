@@ -24,7 +24,7 @@ export class Searcher {
   /** @type {Query | FormData | null} */
   #waiting = null;
   #working = false;
-  #round = 0;
+  #wanted = new AbortController();
 
   /**
    * @param {{ search: string, audio: string }} urls
@@ -51,15 +51,16 @@ export class Searcher {
   /** Drop the query that waits, and the answer that is on its way. */
   forget() {
     this.#waiting = null;
-    this.#round += 1;
+    this.#wanted.abort();
+    this.#wanted = new AbortController();
   }
 
   /** @param {Query | FormData} query */
   async #send(query) {
-    const round = this.#round;
-    const response = await this.#post(query).catch(() => null);
+    const { signal } = this.#wanted;
+    const response = await this.#post(query, signal).catch(() => null);
     const body = await response?.json().catch(() => null);
-    if (round !== this.#round) return;
+    if (signal.aborted) return;
     if (response?.ok && body) {
       this.#listener.answered(body, body.heard ?? query);
       return;
@@ -71,16 +72,20 @@ export class Searcher {
     }
   }
 
-  /** @param {Query | FormData} query */
-  #post(query) {
+  /**
+   * @param {Query | FormData} query
+   * @param {AbortSignal} signal
+   */
+  #post(query, signal) {
     if (query instanceof FormData) {
       query.set("limit", String(LIMIT));
-      return fetch(this.#urls.audio, { method: "POST", body: query });
+      return fetch(this.#urls.audio, { method: "POST", body: query, signal });
     }
     return fetch(this.#urls.search, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ ...query, limit: LIMIT }),
+      signal,
     });
   }
 }

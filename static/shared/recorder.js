@@ -12,8 +12,9 @@
  */
 
 import { useAudioSession } from "./audio-session.js";
+import { microphoneObstacle } from "./microphone-obstacles.js";
 
-/** @typedef {"insecure" | "unsupported" | "denied" | "missing" | "busy"} Obstacle */
+/** @import { Obstacle } from "./microphone-obstacles.js" */
 
 const LEAST_RATE = 44100;
 const METER_RANGE_DB = 60;
@@ -33,15 +34,6 @@ export class MicrophoneError extends Error {
     super(`The microphone is unavailable: ${reason}`);
     this.reason = reason;
   }
-}
-
-/**
- * Why this page cannot record, as far as is known without asking for permission.
- * @returns {Obstacle | null}
- */
-export function microphoneObstacle() {
-  if (!isSecureContext) return "insecure";
-  return navigator.mediaDevices && "AudioWorkletNode" in window ? null : "unsupported";
 }
 
 export class Recorder extends EventTarget {

@@ -1,6 +1,7 @@
 /** Requests to the server, which either succeed, are refused for good, or are worth retrying. */
 
 export const API = "/api/v1";
+export const STATUS = { unknownToken: 401, withdrawn: 410, tooLarge: 413 };
 
 const PATIENCE_MS = 20_000;
 const SLOWEST_BYTES_PER_MS = 10;
@@ -35,7 +36,6 @@ export class Unreachable extends Error {
  * @property {string} [method]
  * @property {string | ArrayBuffer} [body]
  * @property {string} [type] The body's media type.
- * @property {number} [patienceMs]
  */
 
 /**
@@ -43,16 +43,20 @@ export class Unreachable extends Error {
  * @param {Options} options
  * @returns {Promise<any>} Parsed JSON, a Blob of sound or a picture, or null.
  */
-export async function request(path, options) {
-  const { token, method, body, type = "application/json", patienceMs = PATIENCE_MS } = options;
+export async function request(path, { token, method, body, type = "application/json" }) {
   const headers = new Headers(body === undefined ? {} : { "Content-Type": type });
   if (token) headers.set("Authorization", `Bearer ${token}`);
   const size = typeof body === "string" ? body.length : (body?.byteLength ?? 0);
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), patienceMs + size / SLOWEST_BYTES_PER_MS);
+  let timer = setTimeout(() => abort.abort(), PATIENCE_MS + size / SLOWEST_BYTES_PER_MS);
+  const keepWaiting = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => abort.abort(), PATIENCE_MS);
+  };
   try {
     const { signal } = abort;
-    return await read(await fetch(path, { method, headers, body, signal, redirect: "error" }));
+    const response = await fetch(path, { method, headers, body, signal, redirect: "error" });
+    return await read(response, keepWaiting);
   } catch (error) {
     throw error instanceof Refusal || error instanceof Unreachable ? error : new Unreachable();
   } finally {
@@ -63,19 +67,36 @@ export async function request(path, options) {
 /**
  * A Wi-Fi login page or a proxy may answer in the server's place, with any status, but in HTML.
  * @param {Response} response
+ * @param {() => void} onProgress
  */
-async function read(response) {
+async function read(response, onProgress) {
   const { ok, status } = response;
   const type = response.headers.get("Content-Type") ?? "";
   if (status === 204) return null;
-  if (status === 413) throw new Refusal(status, [{ field: null, message: "Too large." }]);
-  if (ok && /^(audio|video|image)\//.test(type)) return response.blob();
+  if (status === STATUS.tooLarge)
+    throw new Refusal(status, [{ field: null, message: "Too large." }]);
+  if (ok && /^(audio|video|image)\//.test(type)) return readMedia(response, onProgress);
   if (!type.includes("json") || status >= 500 || WORTH_RETRYING.includes(status)) {
     throw new Unreachable(status);
   }
   const content = await response.json();
   if (!ok) throw new Refusal(status, content.errors ?? []);
   return content;
+}
+
+/**
+ * A long clip may take minutes on a slow network, so each piece that arrives is reported.
+ * @param {Response} response
+ * @param {() => void} onProgress
+ */
+function readMedia({ body, headers }, onProgress) {
+  const watching = new TransformStream({
+    transform(piece, stream) {
+      onProgress();
+      stream.enqueue(piece);
+    },
+  });
+  return new Response(body?.pipeThrough(watching), { headers }).blob();
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Recording a take, hearing it back, and trying again. The markup is templates/study/booth.html. */
 
-import { MicrophoneError, microphoneObstacle, Recorder } from "../shared/recorder.js";
+import { microphoneObstacle, showObstacle } from "../shared/microphone-obstacles.js";
+import { MicrophoneError, Recorder } from "../shared/recorder.js";
 
 /** @typedef {ReturnType<typeof import("./screen.js").show>} Screen */
 
@@ -79,7 +80,7 @@ export async function openMicrophone(view) {
       recorder.close();
       return null;
     }
-    showObstacle(view, null);
+    showObstacle(view.root, null);
     view.signal.addEventListener("abort", () => recorder.close());
     recorder.addEventListener("level", () => {
       view.root.querySelector(".meter")?.setAttribute("value", String(recorder.level));
@@ -89,18 +90,8 @@ export async function openMicrophone(view) {
     if (!(error instanceof MicrophoneError)) throw error;
     // Opening the microphone loads a script, and so fails if the network has gone meanwhile.
     const capable = error.reason === "unsupported" && microphoneObstacle() === null;
-    showObstacle(view, capable ? "unloaded" : error.reason);
+    showObstacle(view.root, capable ? "unloaded" : error.reason);
     return null;
-  }
-}
-
-/**
- * @param {Screen} view
- * @param {string | null} reason
- */
-export function showObstacle(view, reason) {
-  for (const notice of view.root.querySelectorAll("[data-obstacle]")) {
-    notice.toggleAttribute("hidden", notice.getAttribute("data-obstacle") !== reason);
   }
 }
 

@@ -1,8 +1,7 @@
 /** Getting a token: from a private link, from an earlier visit, or by consenting. */
 
-import { microphoneObstacle } from "../shared/recorder.js";
+import { microphoneObstacle, showObstacle } from "../shared/microphone-obstacles.js";
 import { API, Refusal, request, Unreachable } from "./api.js";
-import { showObstacle } from "./booth.js";
 import { showExit } from "./ending.js";
 import { show } from "./screen.js";
 
@@ -36,7 +35,7 @@ export async function askForConsent() {
   view.find("[name=recruiter_id]").required = asksForId;
   // Said before anyone consents, so that they do not use up their id on a browser that cannot work.
   const obstacle = door.voice ? microphoneObstacle() : null;
-  showObstacle(view, obstacle);
+  showObstacle(view.root, obstacle);
   view.button("agree").disabled = obstacle !== null;
 
   for (;;) {

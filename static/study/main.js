@@ -1,16 +1,19 @@
 /** The way in: consent first, and only then the weight of the session's own modules. */
 
-import { Refusal } from "./api.js";
+import { Refusal, STATUS } from "./api.js";
 import { askForConsent, door, forgetToken, knownToken } from "./entrance.js";
-import { outbox, WITHDRAWN } from "./outbox.js";
+import { outbox } from "./outbox.js";
 import { halt, reload } from "./screen.js";
 import { forgetSession, readPlace } from "./store.js";
+
+/** @type {string | null} This tab's participant. The device may since have passed to another. */
+let token = null;
 
 async function main() {
   await readPlace(""); // A browser that forbids storage fails here, before anyone is enrolled.
   outbox.flush();
   if (!knownToken() && door.consent_version === null) return halt("closed");
-  const token = knownToken() ?? (await askForConsent());
+  token = knownToken() ?? (await askForConsent());
   if (!token) return;
 
   outbox.addEventListener("withdrawn", (event) => {
@@ -21,17 +24,15 @@ async function main() {
 }
 
 async function leaveWithdrawn() {
-  const token = knownToken();
-  forgetToken();
+  if (knownToken() === token) forgetToken();
   if (token) await forgetSession(token);
   halt("withdrawn");
 }
 
 /** @param {unknown} error */
 function fail(error) {
-  if (error instanceof Refusal && error.status === WITHDRAWN) return leaveWithdrawn();
-  if (error instanceof Refusal) return halt("unknown");
-  return halt(error instanceof DOMException ? "no-storage" : "broken");
+  if (error instanceof Refusal && error.status === STATUS.withdrawn) return leaveWithdrawn();
+  return halt(error instanceof Refusal ? "unknown" : "broken");
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -41,5 +42,12 @@ document.addEventListener("click", ({ target }) => {
 });
 // Pasting a private link into this tab changes only the fragment.
 addEventListener("hashchange", reload);
-addEventListener("unhandledrejection", ({ reason }) => fail(reason));
-main();
+addEventListener("unhandledrejection", (event) => {
+  // Storage that fails in the background must not end the screen, which may hold an unsaved take.
+  if (event.reason instanceof DOMException) event.preventDefault();
+  else fail(event.reason);
+});
+main().catch((error) => {
+  if (error instanceof DOMException) return halt("no-storage");
+  throw error;
+});

@@ -4,13 +4,10 @@
  * The server treats every request as repeatable, so a lost reply or a second tab doubles nothing.
  */
 
-import { API, backOff, Refusal, request, Unreachable } from "./api.js";
+import { API, backOff, Refusal, request, STATUS, Unreachable } from "./api.js";
 import { forgetSession, nextEntry, removeEntry } from "./store.js";
 
 /** @typedef {import("./store.js").Entry} Entry */
-
-const UNKNOWN_TOKEN = 401;
-export const WITHDRAWN = 410;
 
 /** Emits "change" after each attempt, and "withdrawn" with a token as its detail. */
 class Outbox extends EventTarget {
@@ -18,11 +15,25 @@ class Outbox extends EventTarget {
   stalled = false;
   /** @type {Promise<void>} */
   #sending = Promise.resolve();
+  /** @type {Set<number>} Ids of entries that are not tried again until the page is next opened. */
+  #oversized = new Set();
 
   /** Resolves when all that is queued now has been dealt with. */
   flush() {
-    this.#sending = this.#sending.then(() => this.#sendAll());
+    this.#sending = this.#sending.then(() => this.#sendDespiteStorage());
     return this.#sending;
+  }
+
+  /** IndexedDB can fail for a while, as when the disk is full or iOS has just woken the page. */
+  async #sendDespiteStorage() {
+    for (let failures = 0; ; failures++) {
+      try {
+        return await this.#sendAll();
+      } catch (error) {
+        if (!(error instanceof DOMException)) throw error;
+      }
+      await backOff(failures);
+    }
   }
 
   async #sendAll() {
@@ -31,10 +42,12 @@ class Outbox extends EventTarget {
     let failures = 0;
     for (let entry = await nextEntry(after); entry; entry = await nextEntry(after)) {
       const { id, token } = entry;
-      const result = unknownTokens.has(token) ? "unknown" : await deliver(entry);
+      const passedOver = unknownTokens.has(token) || this.#oversized.has(id);
+      const result = passedOver ? null : await deliver(entry);
       if (result === "sent") await removeEntry(id);
       // These stay on the device, in case the server is put right, but hold up nobody else.
       if (result === "unknown") unknownTokens.add(token);
+      if (result === "oversized") this.#oversized.add(id);
       if (result === "withdrawn") {
         await forgetSession(token);
         this.dispatchEvent(new CustomEvent("withdrawn", { detail: token }));
@@ -65,16 +78,18 @@ export async function toEntry({ method, path, body }, token, step) {
 
 /**
  * @param {Entry} entry
- * @returns {Promise<"sent" | "failed" | "unknown" | "withdrawn">}
+ * @returns {Promise<"sent" | "oversized" | "failed" | "unknown" | "withdrawn">}
  */
 async function deliver(entry) {
   try {
-    await request(entry.path, entry).catch((error) => keepAside(entry, error));
-    return "sent";
+    return await request(entry.path, entry).then(
+      () => "sent",
+      (error) => keepAside(entry, error),
+    );
   } catch (error) {
     if (error instanceof Unreachable) return "failed";
     if (!(error instanceof Refusal)) throw error;
-    return error.status === WITHDRAWN ? "withdrawn" : "unknown";
+    return error.status === STATUS.withdrawn ? "withdrawn" : "unknown";
   }
 }
 
@@ -82,9 +97,11 @@ async function deliver(entry) {
  * Hand a refused upload to the experimenter, so that it is not lost and does not block the rest.
  * @param {Entry} entry
  * @param {unknown} error
+ * @returns {Promise<"sent" | "oversized">}
  */
 async function keepAside(entry, error) {
-  if (!(error instanceof Refusal) || [UNKNOWN_TOKEN, WITHDRAWN].includes(error.status)) throw error;
+  if (!(error instanceof Refusal)) throw error;
+  if ([STATUS.unknownToken, STATUS.withdrawn].includes(error.status)) throw error;
   const reason = error.problems.map(({ field, message }) => `${field ?? "request"}: ${message}`);
   const query = new URLSearchParams({
     step: String(entry.step),
@@ -93,11 +110,13 @@ async function keepAside(entry, error) {
     reason: reason.join(" ").slice(0, 300),
   });
   const path = `${API}/session/refusals${typeof entry.body === "string" ? "" : "/audio"}?${query}`;
-  await request(path, { ...entry, method: "POST" }).catch((again) => {
-    // Too large even for this. The note alone still lets the person finish.
-    if (again instanceof Refusal && again.status === 413) {
-      return request(path, { token: entry.token, method: "POST" });
-    }
-    throw again;
-  });
+  try {
+    await request(path, { ...entry, method: "POST" });
+    return "sent";
+  } catch (again) {
+    if (!(again instanceof Refusal && again.status === STATUS.tooLarge)) throw again;
+    // Too large even for this, perhaps for a proxy. The note alone still lets the person finish.
+    await request(path, { token: entry.token, method: "POST" });
+    return "oversized";
+  }
 }

@@ -1,7 +1,6 @@
 /** The "Your data" dialog: the private link, and withdrawal. */
 
-import { API, Refusal, request, Unreachable } from "./api.js";
-import { WITHDRAWN } from "./outbox.js";
+import { API, Refusal, request, STATUS, Unreachable } from "./api.js";
 import { page, View } from "./screen.js";
 
 /**
@@ -48,7 +47,7 @@ async function withdraw(token) {
     return true;
   } catch (error) {
     if (error instanceof Unreachable) return false;
-    if (error instanceof Refusal) return error.status === WITHDRAWN;
+    if (error instanceof Refusal) return error.status === STATUS.withdrawn;
     throw error;
   }
 }

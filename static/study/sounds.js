@@ -3,7 +3,6 @@
 import { useAudioSession } from "../shared/audio-session.js";
 import { request } from "./api.js";
 
-const DOWNLOAD_PATIENCE_MS = 120_000;
 const START_PATIENCE_MS = 2500;
 
 export class Sounds {
@@ -23,7 +22,7 @@ export class Sounds {
   get(path) {
     let clip = this.#clips.get(path);
     if (!clip) {
-      clip = request(path, { token: this.#token, patienceMs: DOWNLOAD_PATIENCE_MS });
+      clip = request(path, { token: this.#token });
       clip.catch(() => this.#clips.delete(path));
       this.#clips.set(path, clip);
     }

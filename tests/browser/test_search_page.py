@@ -95,6 +95,18 @@ def test_a_lost_connection_is_explained(phone, server, tune):
     expect(phone.get_by_role("status")).to_contain_text("cannot be reached")
 
 
+def test_starting_again_abandons_a_search_that_hangs(phone, server, tune):
+    phone.goto(server.url)
+    phone.route("**/search", lambda route: None, times=1)
+    with phone.expect_request("**/search"):
+        send_touches(phone, touches([0, 0.5, 1, 1.5]))
+
+    phone.get_by_role("button", name="Start again").tap()
+    tap(phone, tune)
+
+    expect(best(phone)).to_contain_text(TITLE)
+
+
 def test_a_hum_into_the_microphone_finds_the_song(launch, server, tune, tmp_path):
     (tmp_path / "hum.wav").write_bytes(hummed(tune))
     page = launch(

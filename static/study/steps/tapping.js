@@ -11,6 +11,7 @@ import { showTrial } from "../screen.js";
 export const LONG_TERM = 0;
 export const SHORT_TERM = 1;
 const NOT_ASKED = 0;
+const DOUBLE_TAP_MS = 700;
 
 /** @type {Step} */
 export const recall = (session, part) => tap(session, part, LONG_TERM);
@@ -39,6 +40,9 @@ async function tap(session, part, condition) {
     pad.reset();
     pad.focus();
     showButtons();
+    // "Skip" takes this button's place, where the second of two quick taps would land on it.
+    view.button("skip").disabled = true;
+    setTimeout(() => view.button("skip").removeAttribute("disabled"), DOUBLE_TAP_MS);
   };
 
   await view.pressed("done", "skip");

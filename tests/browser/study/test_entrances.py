@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from collection.models import Enrolment, Participant, Recruit, Study, Task
+from collection.studies.erasing import erase_participant
 from collection.studies.links import lab_link, preview_link
 from tests.browser.participant import Person, short_study
 from tests.browser.touch import PHONE
@@ -67,6 +68,30 @@ def test_a_lab_device_runs_one_person_after_another(server, person):
         person.sees("Pilot")
     assert [task.experimenter_id for task in Task.objects.all()] == ["Room 2"] * 2
     assert Task.objects.values("user", "session_id").distinct().count() == 2
+
+
+def test_withdrawing_in_an_old_tab_leaves_the_next_participant_alone(server, person):
+    link = server.url + lab_link(short_study(songs=1, conditions="long_term"), "Room 2")
+    person.start(link, sound_check=False)
+    person.do("cue")
+    person.page.route("**/tasks", lambda route: route.abort())
+    person.do("recall")
+    first = Participant.objects.get()
+
+    following = Person(person.page.context.new_page())
+    following.page.route("**/tasks", lambda route: route.abort())
+    following.page.goto(link)
+    for button in ("Your data", "Next participant"):
+        following.press(button)
+    following.consent()
+    following.sees("About you")
+    erase_participant(first)
+    with person.page.expect_response("**/tasks"):
+        person.page.unroute("**/tasks")
+    person.page.wait_for_timeout(300)  # The old tab shows nothing of what it does next.
+
+    following.page.reload()
+    following.sees("About you")
 
 
 def test_a_draft_opens_only_to_a_preview_which_stays_out_of_results(server, person):

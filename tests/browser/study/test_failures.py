@@ -7,8 +7,44 @@ from playwright.sync_api import expect
 from collection.models import Enrolment, RefusedUpload, Task, Trial
 from tests.browser.participant import HEADINGS, Person, short_study
 from tests.browser.study.takes import assert_stored_exactly_once
-from tests.browser.touch import PHONE
+from tests.browser.touch import PHONE, send_touches, touches
 from tests.servers import wait_until
+
+# Each clip trickles in, in 20 pieces that are 10 seconds apart.
+SLOW_CLIPS = """{
+  const fetch = window.fetch;
+  window.fetch = async (path, options) => {
+    const reply = await fetch(path, options);
+    if (!path.includes("/clips/")) return reply;
+    window.downloads = (window.downloads ?? 0) + 1;
+    const bytes = new Uint8Array(await reply.arrayBuffer());
+    const size = Math.ceil(bytes.length / 20);
+    const start = async (stream) => {
+      for (let at = 0; at < bytes.length; at += size) {
+        await new Promise((resume) => setTimeout(resume, 10_000));
+        options.signal.throwIfAborted();
+        stream.enqueue(bytes.slice(at, at + size));
+      }
+      stream.close();
+    };
+    return new Response(new ReadableStream({ start }), reply);
+  };
+}"""
+
+
+def break_storage(page, method, error):
+    """Until the page calls `mendStorage()`. Each failure writes to the console."""
+    page.evaluate(
+        """([method, error]) => {
+          const sound = IDBObjectStore.prototype[method];
+          window.mendStorage = () => void (IDBObjectStore.prototype[method] = sound);
+          IDBObjectStore.prototype[method] = () => {
+            console.log(error);
+            throw new DOMException("", error);
+          };
+        }""",
+        [method, error],
+    )
 
 
 def lose_first_reply(page, pattern):
@@ -193,22 +229,88 @@ def test_a_clip_that_can_never_play_does_not_trap_anyone(server, person):
     assert Task.objects.values_list("tap_count", "plays").get(with_music=1) == (0, 0)
 
 
-def test_a_take_waits_in_memory_while_the_devices_storage_is_full(server, person):
+def test_a_take_waits_in_memory_while_the_person_leaves_to_free_storage(server, person):
     short_study(songs=1, conditions="long_term")
     person.start(f"{server.url}/s/pilot/", sound_check=False)
     person.do("cue")
     person.is_at("recall")
-    person.page.evaluate("""() => {
-      const add = IDBObjectStore.prototype.add;
-      IDBObjectStore.prototype.add = () => {
-        IDBObjectStore.prototype.add = add;
-        throw new DOMException("", "QuotaExceededError");
-      };
-    }""")
+    break_storage(person.page, "add", "QuotaExceededError")
     person.tap(0)
     person.sees("not saved yet")
+
+    with person.page.expect_console_message():
+        person.page.evaluate("""() => {
+          Object.defineProperty(document, "hidden", { value: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""")
+    person.page.evaluate("mendStorage()")
     person.press("Try again")
     person.do("familiarity")
 
     person.sees("Thank you")
     assert_stored_exactly_once(person.takes)
+
+
+def test_the_outbox_outlives_a_failure_of_the_devices_storage(server, person):
+    short_study(songs=1, conditions="long_term")
+    person.start(f"{server.url}/s/pilot/", sound_check=False)
+    person.do("cue")
+    person.is_at("recall")
+    break_storage(person.page, "delete", "UnknownError")
+    with person.page.expect_console_message():
+        person.tap(0)
+    person.page.evaluate("mendStorage()")
+    person.do("familiarity")
+
+    person.sees("Thank you")
+    assert_stored_exactly_once(person.takes)
+
+
+def test_a_take_that_a_proxy_finds_too_large_stays_on_the_device(server, person):
+    short_study(songs=1, conditions="long_term")
+    page = person.page
+
+    def small_bodies_only(route):
+        if len(route.request.post_data or "") > 300:
+            route.fulfill(status=413, content_type="text/html")
+        else:
+            route.continue_()
+
+    person.start(f"{server.url}/s/pilot/", sound_check=False)
+    page.route("**/api/**", small_bodies_only)
+    person.do_steps("cue", "recall", "familiarity")
+    person.sees("Thank you")
+    assert not Task.objects.exists()
+
+    page.unroute("**/api/**")
+    page.reload()
+    wait_until(Task.objects.exists, seconds=10)
+    assert_stored_exactly_once(person.takes, kept_aside=2)
+
+
+def test_a_double_tap_on_start_again_does_not_skip_the_take(server, person):
+    short_study(songs=1, conditions="long_term")
+    person.start(f"{server.url}/s/pilot/", sound_check=False)
+    person.do("cue")
+    send_touches(person.page, touches([0, 0.5]))
+
+    person.button("Start again").dblclick(position={"x": 20, "y": 20})
+
+    person.do_steps("recall", "familiarity")
+    person.sees("Thank you")
+    assert_stored_exactly_once(person.takes)
+
+
+def test_a_long_clip_on_a_slow_network_is_waited_for(server, person):
+    short_study(songs=1)
+    page = person.page
+    page.clock.install()
+    page.add_init_script(SLOW_CLIPS)
+    person.start(f"{server.url}/s/pilot/")
+    person.do_steps("cue", "recall", "familiarity")
+
+    for _ in range(20):
+        page.clock.run_for(15_000)
+
+    expect(person.button("Play")).to_be_enabled()
+    assert page.evaluate("window.downloads") == 1
