@@ -3,7 +3,6 @@ import sqlite3
 from contextlib import closing
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from django.core.management import CommandError
@@ -11,7 +10,7 @@ from django.core.management import CommandError
 from collection.formats.notes import Notes
 from collection.formats.onset import read_taps
 from collection.models import Participant, Song, Task
-from qbtserver.console.exports import FORMATS, writers
+from qbtserver.console.exports import FORMATS
 from qbtserver.console.models import AuditEntry
 from retrieval.corpus import load_corpus
 from retrieval.models import Score
@@ -68,20 +67,6 @@ def test_the_sqlite_export_answers_the_papers_join(task):
             " FROM tasks JOIN songs USING (song_title) JOIN users USING (user_id)"
         )
         assert found.fetchall() == [(TITLE, 30, "=1+1", "007", None)]
-
-
-def test_the_workbook_keeps_text_as_text(task):
-    workbook = openpyxl.load_workbook(export("--format", "excel") / "qbt.xlsx")
-    training, session = workbook["users"]["L2"], workbook["tasks"]["E2"]
-    assert (training.value, training.data_type) == ("=1+1", "s")
-    assert (session.value, workbook["users"]["B2"].value) == ("007", 30)
-
-
-def test_a_table_too_long_for_a_sheet_continues_on_another(task, monkeypatch):
-    monkeypatch.setattr(writers, "SHEET_ROWS", 1)
-    second = make_task(task.user, task.song)
-    workbook = openpyxl.load_workbook(export("--format", "excel") / "qbt.xlsx")
-    assert [workbook[name]["A2"].value for name in ("tasks", "tasks1")] == [task.pk, second.pk]
 
 
 def test_the_tidy_table_has_a_row_for_each_tap(task):

@@ -7,7 +7,10 @@ CHUNK_BYTES = 2**18
 
 
 class File(NamedTuple):
-    """A small file is its bytes. A large one is chunks, to be read before the next file is made."""
+    """A small file is its bytes. A large one is chunks, to be read before the next file is made.
+
+    A zip compresses only the large ones.
+    """
 
     path: str
     content: bytes | Iterable[bytes]

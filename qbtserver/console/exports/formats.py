@@ -14,7 +14,8 @@ from qbtserver.console.exports.schema.sessions import PAYMENTS
 from qbtserver.console.exports.schema.voice import VOICE_TAKES
 from qbtserver.console.exports.selection import Selection
 from qbtserver.console.exports.tables import Table
-from qbtserver.console.exports.writers import csv_files, excel_file, sqlite_file
+from qbtserver.console.exports.workbook import excel_file
+from qbtserver.console.exports.writers import csv_files, sqlite_file
 
 Writer = Callable[[Sequence[Table], Selection, Counter[str]], Iterator[File]]
 

@@ -1,6 +1,7 @@
 """What a table of an export is, and how its rows are read. `schema` lists the tables."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -70,11 +71,14 @@ class Table:
     def header(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def batches(self, selection: Selection, text: Convert | None = None) -> Iterator[list[Row]]:
-        """Rows of plain numbers and strings. `text` is applied to every text cell."""
+    def batches(
+        self, selection: Selection, counts: Counter[str], text: Convert | None = None
+    ) -> Iterator[list[Row]]:
+        """Rows of plain numbers and strings, added to `counts`. `text` converts every text cell."""
         rows = self._rows(selection)
         steps = [_steps(column, selection, text) for column in self.columns]
         while batch := list(islice(rows, BATCH)):
+            counts[self.name] += len(batch)
             # Working down the columns keeps the loop over cells out of Python.
             columns: list[Iterable[Any]] = list(zip(*batch, strict=True))
             for index, converters in enumerate(steps):

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from collection.datasets.voices import RECORDINGS_FOLDER
 from collection.models import Decline, VoiceTake
 from collection.models.design import Articulation, Method
-from qbtserver.console.exports.files import File, read_back
+from qbtserver.console.exports.files import File
 from qbtserver.console.exports.schema.details import note_lists
 from qbtserver.console.exports.schema.paper import TASK_ID
 from qbtserver.console.exports.schema.sessions import PARTICIPANT
@@ -36,7 +36,8 @@ def recordings(selection: Selection) -> Iterator[File]:
             selection.missing_files.append(recording_path(take))
             continue
         with file:
-            yield File(recording_path(take), read_back(file))
+            # Whole, so that the zip does not try to compress it again.
+            yield File(recording_path(take), file.read())
 
 
 FIELDS = (
