@@ -162,3 +162,12 @@ def test_figures_download_even_without_usable_takes(console, study, name, file_f
     song = make_song('月亮 $\\frac$ "x"')
     make_task(make_participant(study), song, **taps)
     assert console.get(url("figure", study, song, name, file_format)).content.startswith(start)
+
+
+@pytest.mark.parametrize("name", figures.FIGURES)
+def test_a_crowded_figure_holds_its_takes_as_an_image(console, study, name, monkeypatch):
+    song = study.songs.first()
+    make_task(make_participant(study), song)
+    assert "<image" not in console.get(url("figure", study, song, name, "svg")).text
+    monkeypatch.setattr(figures, "MAX_VECTOR_TAPS", 10)
+    assert "<image" in console.get(url("figure", study, song, name, "svg")).text

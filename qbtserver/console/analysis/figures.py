@@ -25,6 +25,8 @@ Floats = NDArray[np.float64]
 TAKE_COLOUR = "#1f5fb0"
 TRUTH_COLOUR = "#d1281c"
 SCREEN_DPI, PRINT_DPI = 130, 300
+# Past this, an SVG or PDF file holds the takes as an image, as no editor could open their shapes.
+MAX_VECTOR_TAPS = 20_000
 STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -39,7 +41,7 @@ _drawing = threading.Lock()
 def render_figure(
     name: str, study: Study, song: Song, file_format: str, *, for_screen: bool
 ) -> bytes:
-    takes = study.tasks.filter(song=song, tap_count__gt=1).in_results().order_by("pk")
+    takes = study.tasks.filter(song=song, tap_count__gt=1).in_results()
     melody = song.ground_truth()
     file = io.BytesIO()
     with _drawing, rc_context(STYLE):
@@ -68,9 +70,9 @@ def contours(takes: TaskQuerySet, truth: Notes | None) -> Figure:
         lines = [_contour(times, heights) for _, times, heights in chosen if any(heights)]
         opacity = min(0.6, 3 / np.sqrt(len(lines) + 1))
         label = f"Takes ({len(lines)})"
-        axes.add_collection(
-            LineCollection(lines, color=TAKE_COLOUR, alpha=opacity, lw=0.8, label=label)
-        )
+        drawn = LineCollection(lines, color=TAKE_COLOUR, alpha=opacity, lw=0.8, label=label)
+        drawn.set_rasterized(sum(map(len, lines)) > MAX_VECTOR_TAPS)
+        axes.add_collection(drawn)
         if truth is not None and truth.pitches is not None:
             x, y = _contour(truth.onsets, truth.pitches).T
             axes.plot(x, y, "o-", color=TRUTH_COLOUR, lw=1.8, ms=3.5, label="Ground truth")
@@ -93,7 +95,7 @@ def timing(takes: TaskQuerySet, truth: Notes | None) -> Figure:
     figure, all_axes = _stacked(len(panels))
     for axes, (title, unit, scaled) in zip(all_axes, panels, strict=True):
         x = np.concatenate([np.empty(0), *map(scaled, onsets)])
-        axes.plot(x, rows, "|", color=TAKE_COLOUR, ms=mark)
+        axes.plot(x, rows, "|", color=TAKE_COLOUR, ms=mark, rasterized=len(x) > MAX_VECTOR_TAPS)
         if truth is not None:
             below = np.full(len(truth), -0.04 * len(onsets))
             axes.plot(scaled(truth.onsets), below, "|", color=TRUTH_COLOUR, ms=9, mew=1.5)
