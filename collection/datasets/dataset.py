@@ -61,6 +61,11 @@ class Dataset:
         self.folder, self.from_csv = folder, from_csv
         self._database = database
         database.text_factory = lambda text: text.decode(errors="replace")
+        if "digest" in self._all_columns("tasks") and self._all_columns("django_migrations"):
+            raise FormatError(
+                "This is a qbtserver's own database. Import an export of it, "
+                "or move it whole with qbt backup and qbt restore."
+            )
         self._columns = {name: self._columns_of(name) for name in COLUMNS}
         # The Rails server's songs table is not the published one, and has `title` for its key.
         self.is_rails = "title" in self._columns["songs"] and not self.has("songs", "song_title")
@@ -97,8 +102,14 @@ class Dataset:
             yield Record(table, number, dict(zip(names, map(_text, values), strict=True)))
 
     def _columns_of(self, table: str) -> list[str]:
-        present = {row[1].lower() for row in self._database.execute(f"PRAGMA table_info({table})")}
+        """A table that has a side table's name but not its key is someone else's."""
+        present = self._all_columns(table)
+        if table not in THREE_TABLES and COLUMNS[table][0] not in present:
+            return []
         return [column for column in COLUMNS[table] if column in present]
+
+    def _all_columns(self, table: str) -> set[str]:
+        return {row[1].lower() for row in self._database.execute(f"PRAGMA table_info({table})")}
 
 
 def _text(value: object) -> str | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Q
 
+from collection.bulk import add_songs, batches
 from collection.datasets.dataset import Dataset, Record
 from collection.datasets.inserting import Inserter, id_of
 from collection.datasets.notes import read_notes
@@ -18,6 +19,7 @@ from collection.models import Melody, Revision, Song, Study
 from collection.records.names import read_title, titles
 from collection.records.values import Remarks, read_columns
 
+BATCH = 500
 DESCRIPTION = ("filename", "artist", "year", "start_time", "end_time", "song_section")
 RAILS_DATE = re.compile(r"\A2000-01-01[ T]")  # Rails stores a time of day with this date.
 
@@ -47,8 +49,8 @@ class Songs:
             if any(getattr(first, name) != getattr(song, name) for name in DESCRIPTION):
                 remarks.losses.append("An earlier row has this title.")
             report.review(record, remarks)
-        for incoming in self._incoming.values():
-            self._place(incoming)
+        for batch in batches(self._incoming.values(), BATCH):
+            self._place(batch)
         self._spellings = {_as_read(title): title for title in self._incoming}
 
     def title_here(self, title: str) -> str:
@@ -57,7 +59,7 @@ class Songs:
             title = self._spellings.get(_as_read(title), title)
         if title not in self._incoming:
             self._incoming[title] = Incoming(Song(song_title=title))
-            self._place(self._incoming[title])
+            self._place([self._incoming[title]])
             if not self._incoming[title].stored:
                 self._report.note(f"“{title}” is not among the songs, so gets a placeholder.")
         return self._incoming[title].song.song_title
@@ -88,14 +90,21 @@ class Songs:
                 listed[study.slug].append(song)
         is_listed = self._dataset.has("study_songs", "song_title")
         for study in self._studies.new:
-            study.songs.add(*(listed[study.slug] if is_listed else rows.values()))
+            songs = listed[study.slug] if is_listed else rows.values()
+            add_songs(study, (song.pk for song in songs))
 
-    def _place(self, incoming: Incoming) -> None:
+    def _place(self, batch: list[Incoming]) -> None:
+        wanted = [incoming.song.song_title for incoming in batch]
+        stored = Song.objects.prefetch_related("melodies").in_bulk(wanted, field_name="song_title")
+        for incoming in batch:
+            self._give_title(incoming, stored.get(incoming.song.song_title))
+
+    def _give_title(self, incoming: Incoming, namesake: Song | None) -> None:
         wanted = incoming.song.song_title
         for title in titles(wanted):
             if title in self._given_out or (title != wanted and title in self._incoming):
                 continue
-            stored = Song.objects.filter(song_title=title).first()
+            stored = namesake if title == wanted else Song.objects.filter(song_title=title).first()
             if stored is None or self._is_the_same(stored, incoming, exactly=title != wanted):
                 break
         incoming.stored, incoming.song.song_title = stored, title
@@ -109,13 +118,13 @@ class Songs:
         artists = {stored.artist.casefold(), incoming.song.artist.casefold()} - {""}
         if (tune and not same_tune) or (len(artists) > 1 and not tune):
             return False
+        if stored.published and (same_tune or not exactly):
+            return True
         uses = Q(pk__in=stored.studies.all()) | Q(pk__in=stored.tasks.values("study"))
         using = set(Study.objects.filter(uses))
         if using & set(self._studies.existing):
             return True
-        if stored.published:
-            return same_tune or not exactly
-        # Anything else that is private is someone's, unless an earlier import left it unused.
+        # Anything else is someone's, unless an earlier import left it unused.
         return same_tune and not using and stored.owner_id is None
 
 

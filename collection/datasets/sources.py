@@ -3,7 +3,6 @@
 import csv
 import sqlite3
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ from collection.datasets.manifest import MANIFEST, checked_manifest
 from collection.formats import FormatError
 from collection.formats.audio import SUFFIXES as AUDIO_SUFFIXES
 from collection.formats.files import check_size, read_bytes
+from collection.formats.sources import ZIP_ERRORS
 from collection.formats.table import TABLE_SUFFIXES, MissingHeader, parse_table
 
 DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
@@ -57,8 +57,9 @@ def _unpack(path: Path, folder: Path) -> Path:
             ]
             check_size(sum(member.file_size for member in members), MAX_UNPACKED_BYTES)
             archive.extractall(folder, members)
-    # A password or an unknown compression is a RuntimeError.
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except FormatError:
+        raise
+    except ZIP_ERRORS as error:
         raise FormatError(f"The zip is damaged or incomplete: {error}.") from error
     return folder
 
@@ -86,7 +87,9 @@ def _from_folder(folder: Path) -> tuple[sqlite3.Connection, Path]:
         return _open(databases[0]), databases[0]
     tables = [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
     if not tables:
-        raise FormatError("It holds neither an SQLite database nor CSV files.")
+        raise FormatError(
+            "It holds neither an SQLite database nor CSV files. For a backup, use qbt restore."
+        )
     return _load(_foreign_tables(tables)), tables[0]
 
 

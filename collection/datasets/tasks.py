@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC
-from itertools import islice
 from typing import IO, NamedTuple
 
 from django.db import transaction
 from django.utils.dateparse import parse_datetime
 from rest_framework import serializers
 
+from collection.bulk import batches, insert_instances
 from collection.datasets.dataset import Dataset, Record
 from collection.datasets.inserting import Inserter, id_of
 from collection.datasets.report import Report
@@ -52,13 +52,13 @@ class Tasks:
 
     def check(self, records: Iterable[Record]) -> None:
         checked = filter(None, map(self._check, records))
-        while batch := list(islice(checked, BATCH)):
+        for batch in batches(checked, BATCH):
             pickle.dump(batch, self._spool)
             self._batches += 1
 
     def save(self) -> Iterator[int]:
         """Yields the size of each batch once it is stored."""
-        inserter = Inserter(Task)
+        inserter = Inserter(Task, insert_instances)
         self._spool.seek(0)
         for _ in range(self._batches):
             batch: list[Checked] = pickle.load(self._spool)
@@ -82,7 +82,7 @@ class Tasks:
         with transaction.atomic():
             inserter.insert([task for task, _ in new])
             for task, voice in sung:
-                voice.take.task = task
+                voice.take.task = Task.objects.get(upload_id=task.upload_id)
             VoiceTake.objects.bulk_create(voice.take for _, voice in sung)
             RefusedUpload.objects.bulk_create(aside, ignore_conflicts=True)
         self._report.new["tasks"] += len(new)

@@ -15,6 +15,9 @@ MAX_ZIP_BYTES = 2 * 2**30
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_ZIP_ENTRIES = 250_000
 
+# What zipfile raises for a damaged file. A password or an unknown compression is a RuntimeError.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 
 
@@ -72,14 +75,7 @@ class Zip:
         try:
             with self._archive.open(entry) as file:
                 return file.read(entry.file_size)
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            NotImplementedError,
-            OSError,
-            ValueError,
-        ) as error:
+        except (*ZIP_ERRORS, OSError) as error:
             raise FormatError("The file is damaged inside the zip.") from error
 
     def leads_outside(self, name: str) -> bool:
@@ -126,7 +122,7 @@ def open_zip(path: Path) -> Iterator[Zip]:
     check_size(path.stat().st_size, MAX_ZIP_BYTES)
     try:
         archive = zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
+    except (*ZIP_ERRORS, OSError) as error:
         raise FormatError("This is not a zip file, or it is damaged.") from error
     with archive:
         yield Zip(archive)

@@ -6,7 +6,6 @@ import datetime
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from typing import Any, NamedTuple
 
 from .errors import FormatError
 from .files import check_size, decode
+from .sources import ZIP_ERRORS
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 SEPARATORS = ",;\t|"
@@ -151,15 +151,7 @@ def _sheets(data: bytes) -> list[list[list[str]]]:
     except FormatError:
         raise
     # openpyxl passes on whatever its zip and XML readers raise.
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        LookupError,
-        OSError,
-        SyntaxError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except (*ZIP_ERRORS, LookupError, OSError, SyntaxError, TypeError) as error:
         raise FormatError(
             "This is not an xlsx workbook, or it is damaged or has a password."
         ) from error

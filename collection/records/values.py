@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -69,16 +70,22 @@ def read_columns(
     """The values that the model's columns can hold. Each that they cannot is noted as a loss."""
     values = {}
     for name in names:
-        column = model._meta.get_field(name)
-        assert isinstance(column, models.Field)
         try:
-            if (value := _typed(column, fields.get(name))) is not None:
-                values[name] = value if value == "" else column.clean(value, None)
+            if (value := _cleaned(model, name, fields.get(name))) is not None:
+                values[name] = value
         except ValueError as error:
             remarks.losses.append(f"{name}: {error}")
         except ValidationError as error:
             remarks.losses.append(f"{name}: {' '.join(error.messages)[:200]}")
     return values
+
+
+@lru_cache(maxsize=4096)  # Most columns repeat a few values.
+def _cleaned(model: type[models.Model], name: str, text: str | None) -> Any:
+    column = model._meta.get_field(name)
+    assert isinstance(column, models.Field)
+    value = _typed(column, text)
+    return value if value in (None, "") else column.clean(value, None)
 
 
 def _typed(column: "models.Field[Any, Any]", text: str | None) -> Any:

@@ -12,6 +12,7 @@ from django.core.files.base import ContentFile
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Model
 
+from collection.bulk import insert_rows
 from collection.formats import FormatError
 from collection.formats.audio import CONTENT_TYPES
 from collection.formats.sources import Source
@@ -125,11 +126,7 @@ def _insert(model: type[Model], rows: list[dict[str, Any]]) -> None:
         for field in model._meta.concrete_fields
         if not field.primary_key
     }
-    columns = ", ".join(map(connection.ops.quote_name, defaults))
-    marks = ", ".join(["%s"] * len(defaults))
-    sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})"
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, [tuple((defaults | row).values()) for row in rows])
+    insert_rows(model._meta.db_table, defaults, [[*(defaults | row).values()] for row in rows])
 
 
 def _columns(entry: Entry, source: Source) -> dict[str, Any]:

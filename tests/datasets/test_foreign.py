@@ -11,6 +11,7 @@ from collection.models import Participant, RefusedUpload, Song, Study, Task
 from tests.exports.reading import export, qbt, rows
 from tests.factories import make_song, make_study
 from tests.legacy.bodies import TASK, TWO_RELEASES, USER, USER_ID, body
+from tests.servers import Server
 
 pytestmark = pytest.mark.django_db
 
@@ -167,3 +168,15 @@ def test_what_is_not_a_data_set_is_named(tmp_path, name, words):
     (tmp_path / "notes.txt").write_text("Not a database. " * 20)
     with pytest.raises(CommandError, match=words):
         qbt("import_dataset", tmp_path / name)
+
+
+def test_a_table_that_only_shares_a_side_tables_name_is_not_read(tmp_path):
+    others = {name: [{"title": "A", "label": "B"}] for name in ("studies", "melodies")}
+    path = database(tmp_path / "qbt.db", songs=[SONG], users=[USER], tasks=[TASK], **others)
+    assert "tasks: 1 new" in qbt("import_dataset", path)
+
+
+def test_a_servers_own_database_is_sent_to_backup_and_restore(tmp_path):
+    Server(tmp_path).qbt("migrate")
+    with pytest.raises(CommandError, match="qbt backup and qbt restore"):
+        qbt("import_dataset", tmp_path)

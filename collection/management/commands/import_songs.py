@@ -28,8 +28,8 @@ class Command(BaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="report, but store nothing")
 
     def handle(self, *, path: Path, melody: str, private: bool, dry_run: bool, **_: Any) -> None:
-        # A bar appears once a step has taken two seconds.
-        bar = partial(tqdm, unit=" songs", delay=2, mininterval=0.5)
+        # On a terminal, a bar appears once a step has taken two seconds.
+        bar = partial(tqdm, unit=" songs", delay=2, mininterval=0.5, disable=None)
         try:
             plan = read_songs(path, method=melody, progress=partial(bar, desc="Reading"))
             if dry_run:
