@@ -3,11 +3,12 @@
 import base64
 import json
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 from django.apps.registry import Apps
 from django.db import connection, models
+
+from collection.bulk import batches, insert_rows
 
 BATCH = 1000
 # Sign-ins, lockouts and counts of requests are of no use later.
@@ -49,7 +50,7 @@ def dump_rows(table: Table) -> Iterator[bytes]:
     ]
     rows = table._base_manager.order_by("pk").values_list(*selected).iterator(BATCH)
     encode = json.JSONEncoder(default=_as_text).encode
-    for batch in _batches(rows):
+    for batch in batches(rows, BATCH):
         yield "".join(encode(row) + "\n" for row in batch).encode()
 
 
@@ -57,18 +58,23 @@ def load_rows(table: Table, columns: list[str], lines: Iterable[bytes]) -> None:
     """Insert the rows as they were: no signal fires, and no date is set to now."""
     fields = {field.column: field for field in table._meta.local_concrete_fields}
     readers = [_reader(fields[column]) for column in columns]
-    quote = connection.ops.quote_name
-    insert = (
-        f"INSERT INTO {quote(name_of(table))} ({', '.join(map(quote, columns))}) "
-        f"VALUES ({', '.join(['%s'] * len(columns))})"
-    )
     rows = (
         [read(value) for read, value in zip(readers, json.loads(line), strict=True)]
         for line in lines
     )
-    with connection.cursor() as cursor:
-        for batch in _batches(rows):
-            cursor.executemany(insert, batch)
+    insert_rows(name_of(table), columns, rows)
+
+
+def file_names(tables: list[Table]) -> set[str]:
+    """The stored files that rows point to."""
+    return {
+        name
+        for table in tables
+        for column in table._meta.local_concrete_fields
+        if isinstance(column, models.FileField)
+        for name in table._base_manager.values_list(column.attname, flat=True)
+        if name
+    }
 
 
 def _as_text(value: object) -> str:
@@ -81,8 +87,3 @@ def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any]:
     if field.is_relation or field.get_internal_type().endswith(PLAIN_TYPES):
         return lambda value: value
     return lambda value: field.get_db_prep_save(field.to_python(value), connection)
-
-
-def _batches(rows: Iterator[Any]) -> Iterator[list[Any]]:
-    while batch := list(islice(rows, BATCH)):
-        yield batch

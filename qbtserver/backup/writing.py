@@ -10,12 +10,18 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from django.apps import apps
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db import models
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from collection.database import snapshot
-from qbtserver.backup.tables import Table, columns_of, dump_rows, lasting_tables, name_of
+from qbtserver.backup.tables import (
+    Table,
+    columns_of,
+    dump_rows,
+    file_names,
+    lasting_tables,
+    name_of,
+)
 from qbtserver.secret import secret_key_path
 from qbtserver.storage import sync_to_disk
 
@@ -31,6 +37,14 @@ class Contents:
     def __str__(self) -> str:
         tables = ", ".join(f"{self.rows[name]:,} {name}" for name in ("songs", "users", "tasks"))
         return f"{tables} and {len(self.files):,} files"
+
+
+def table_member(table: str) -> str:
+    return f"tables/{table}.jsonl"
+
+
+def file_member(name: str) -> str:
+    return f"files/{name}"
 
 
 def write_backup(path: Path) -> Contents:
@@ -53,7 +67,7 @@ def _fill(archive: ZipFile) -> Contents:
     with snapshot():
         for table in tables:
             contents.rows[name_of(table)] = _add_table(archive, table)
-        names = {name for table in tables for name in _file_names(table)}
+        names = file_names(tables)
     for name in sorted(names):
         try:
             _add_file(archive, name)
@@ -77,7 +91,7 @@ def _fill(archive: ZipFile) -> Contents:
 
 def _add_table(archive: ZipFile, table: Table) -> int:
     count = 0
-    with archive.open(f"tables/{name_of(table)}.jsonl", "w", force_zip64=True) as member:
+    with archive.open(table_member(name_of(table)), "w", force_zip64=True) as member:
         for lines in dump_rows(table):
             member.write(lines)
             count += lines.count(b"\n")
@@ -88,16 +102,6 @@ def _add_file(archive: ZipFile, name: str) -> None:
     # A bare ZipInfo is stored as it is: audio gains little from being deflated.
     with (
         default_storage.open(name) as source,
-        archive.open(ZipInfo(f"files/{name}"), "w", force_zip64=True) as member,
+        archive.open(ZipInfo(file_member(name)), "w", force_zip64=True) as member,
     ):
         shutil.copyfileobj(source, member)
-
-
-def _file_names(table: Table) -> list[str]:
-    return [
-        name
-        for column in table._meta.local_concrete_fields
-        if isinstance(column, models.FileField)
-        for name in table._base_manager.values_list(column.attname, flat=True)
-        if name
-    ]

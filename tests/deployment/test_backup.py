@@ -2,12 +2,14 @@ import json
 import zipfile
 
 import pytest
+from django.core.management import CommandError
 
 from benchmarks.load_client import Tally
 from benchmarks.load_stage import audit, audit_once_scored, crowd, drive, study_server
 from collection.formats.synth import to_wav
 from tests.deployment.test_replicas import write_song_with_recording
-from tests.factories import random_notes
+from tests.exports.reading import qbt
+from tests.factories import make_song, random_notes
 from tests.servers import Server
 
 NOTES = random_notes(2)
@@ -30,7 +32,9 @@ def contents(path):
 def rewritten(source, path, changes):
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(path, "w") as new:
         for name in old.namelist():
-            new.writestr(name, changes.get(name, lambda content: content)(old.read(name)))
+            content = changes[name](old.read(name)) if name in changes else old.read(name)
+            if content is not None:
+                new.writestr(name, content)
     return path
 
 
@@ -83,7 +87,18 @@ def test_a_restore_erases_data_only_when_told_to_and_only_for_a_sound_backup(bac
     (tmp_path / "flipped.zip").write_bytes(whole.replace(b"WAVE", b"EVAW"))
     rewritten(original, tmp_path / "newer.zip", {"manifest.json": from_the_future})
     rewritten(original, tmp_path / "twice.zip", {"tables/tasks.jsonl": lambda rows: rows * 2})
-    causes = {"cut": "cut short", "flipped": "damaged", "newer": "newer", "twice": "row of tasks"}
+    rewritten(original, tmp_path / "orphans.zip", {"tables/users.jsonl": lambda _: ""})
+    rewritten(original, tmp_path / "partial.zip", {"tables/songs.jsonl": lambda _: None})
+    rewritten(original, tmp_path / "foreign.zip", {"manifest.json": lambda _: "<manifest/>"})
+    causes = {
+        "cut": "cut short",
+        "flipped": "damaged",
+        "newer": "newer",
+        "twice": "row of tasks",
+        "orphans": "do not agree",
+        "partial": "lacks tables/songs.jsonl",
+        "foreign": "not made by qbt backup",
+    }
     for name, cause in causes.items():
         refusal = server.try_qbt("restore", "--replace", tmp_path / f"{name}.zip").stderr
         assert cause in refusal
@@ -106,5 +121,23 @@ def test_a_backup_from_before_a_migration_is_brought_up_to_date(backup, tmp_path
     assert "[ ]" not in server.qbt("showmigrations")
 
 
-def test_a_backup_never_overwrites_a_file(backup, tmp_path):
-    assert "exists already" in Server(tmp_path).try_qbt("backup", backup[0]).stderr
+def test_replacing_the_data_erases_the_files_of_the_old_rows(backup, tmp_path):
+    server = Server(tmp_path / "data")
+    other = write_song_with_recording(tmp_path / "other", "Other", random_notes(3))
+    server.qbt("import_songs", other)
+    server.qbt("restore", "--replace", backup[0])
+    assert [path.read_bytes() for path in server.folder.rglob("*.wav")] == [to_wav(NOTES)]
+
+
+def test_a_name_without_a_suffix_is_a_folder_and_no_file_is_overwritten(db, tmp_path):
+    make_song()
+    qbt("backup", f"{tmp_path}/backups/")
+    (saved,) = (tmp_path / "backups").glob("qbt-backup-*.zip")
+    with pytest.raises(CommandError, match="exists already"):
+        qbt("backup", saved)
+
+
+def test_a_backup_of_the_wrong_data_folder_does_not_pass_for_a_success(db, tmp_path):
+    with pytest.raises(CommandError, match="QBT_DATA_DIR"):
+        qbt("backup", tmp_path)
+    assert not any(tmp_path.iterdir())
