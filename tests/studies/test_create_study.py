@@ -1,6 +1,7 @@
 import pytest
 from django.core.management import CommandError, call_command
 
+from collection.legacy.placeholders import song_for
 from collection.models import Study
 from tests.factories import make_song, make_study
 
@@ -31,3 +32,18 @@ def test_it_names_what_is_wrong(slug, cause):
     with pytest.raises(CommandError, match=cause):
         call_command("create_study", slug)
     assert Study.objects.count() == 1
+
+
+def test_a_title_that_someone_typed_in_another_study_is_not_among_its_songs():
+    song = make_song()
+    song_for(make_study(songs=[]), "Our song, from the wedding")
+    call_command("create_study", "second")
+    assert Study.objects.get(slug="second").songs.get() == song
+
+
+@pytest.mark.parametrize("address", ["example.org", "http://", "https://example.org/qbt"])
+def test_an_address_that_would_give_a_broken_link_is_refused(address):
+    make_song()
+    with pytest.raises(CommandError, match="--address"):
+        call_command("create_study", "pilot", "--address", address)
+    assert not Study.objects.exists()

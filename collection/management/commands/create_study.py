@@ -1,7 +1,7 @@
+import re
 import secrets
 from argparse import ArgumentParser
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -9,12 +9,16 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 from django.urls import reverse
 
-from collection.models import Revision, Song, Study
+from collection.bulk import add_songs
+from collection.models import Song, Study
 from collection.studies.links import lab_link, participant_link
+
+ADDRESS = re.compile(r"(?P<origin>https?://(?P<host>[^\s/?#]+))/?", re.IGNORECASE)
 
 
 class Command(BaseCommand):
     help = "Open a study of every song, with the paper's protocol, and print its link."
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", help="the last part of the study's link")
@@ -34,12 +38,12 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        address = urlsplit(options["address"])
-        if address.scheme not in ("http", "https") or not address.netloc:
-            raise CommandError("--address must start with http:// or https://.")
+        address = ADDRESS.fullmatch(options["address"])
+        if not address:
+            raise CommandError("--address must be like https://example.org, with no path.")
         study = self.create(options["slug"], options["title"], options["legacy_client"])
 
-        origin = f"{address.scheme}://{address.netloc}"
+        origin = address["origin"]
         self.stdout.write(f"Opened “{study.title}” with {study.songs.count():,} songs.")
         if options["lab"]:
             self.stdout.write(f"On a shared device: {origin}{lab_link(study, options['lab'])}")
@@ -47,7 +51,7 @@ class Command(BaseCommand):
         if study.legacy_key:
             # The 2013 app speaks plain HTTP only.
             base = reverse("legacy", args=[study.legacy_key])
-            self.stdout.write(f"http://{address.netloc}{base}")
+            self.stdout.write(f"http://{address['host']}{base}")
 
     @transaction.atomic
     def create(self, slug: str, title: str | None, legacy_client: bool) -> Study:
@@ -62,11 +66,11 @@ class Command(BaseCommand):
         except ValidationError as error:
             problems = (f"{name}: {' '.join(texts)}" for name, texts in error.message_dict.items())
             raise CommandError(" ".join(problems)) from None
-        songs = list(Song.objects.values_list("pk", flat=True))
+        # A placeholder has only a title, which a participant of another study may have typed.
+        bare = Song.objects.filter(published=False, lyrics="", recording=None, melodies=None)
+        songs = list(Song.objects.exclude(pk__in=bare).values_list("pk", flat=True))
         if not songs and not legacy_client:
             raise CommandError("There are no songs yet. Add some with `qbt import_songs PATH`.")
         study.save()
-        members = Study.songs.through
-        members.objects.bulk_create(members(study=study, song_id=song) for song in songs)
-        Revision.advance(Revision.STUDIES)
+        add_songs(study, songs)
         return study
