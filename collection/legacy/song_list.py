@@ -4,6 +4,8 @@ import csv
 import io
 import unicodedata
 
+from django.db.models import QuerySet
+
 from collection.models import Song, Study
 
 HEADER = ("Song Title", "Artist", "Year", "Filename", "Lyrics")
@@ -15,11 +17,11 @@ PLAIN = str.maketrans(
 )
 
 
-def file_names(study: Study) -> dict[Song, str | None]:
+def file_names(songs: QuerySet[Song]) -> dict[Song, str | None]:
     """Each song's file, or None if it has no sound that the client could play."""
-    with_notes = set(study.songs.filter(melodies__in_use=True).values_list("pk", flat=True))
+    with_notes = set(songs.filter(melodies__in_use=True).values_list("pk", flat=True))
     names: dict[Song, str | None] = {}
-    for song in study.songs.select_related("recording").order_by("pk"):
+    for song in songs.select_related("recording").order_by("pk"):
         synthesised = "wav" if song.pk in with_notes else None
         suffix = SUFFIXES.get(song.recording.content_type) if song.recording else synthesised
         names[song] = f"{song.pk}.{suffix}" if suffix else None
@@ -30,7 +32,7 @@ def lyrics_csv(study: Study) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(HEADER)
-    for song, name in file_names(study).items():
+    for song, name in file_names(study.songs.all()).items():
         if name:
             cue = _ascii(song.lyrics or song.song_title)
             writer.writerow([ascii_title(song), _ascii(song.artist), song.year, name, cue])

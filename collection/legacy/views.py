@@ -25,7 +25,8 @@ def base(request: HttpRequest, key: str) -> HttpResponse:
         f"{study.title}: in the 2013 app's settings, enter this as both base URLs.",
         request.get_host() + request.path.rstrip("/"),
     ]
-    if silent := [song.song_title for song, name in file_names(study).items() if not name]:
+    names = file_names(study.songs.all())
+    if silent := [song.song_title for song, name in names.items() if not name]:
         lines += ["", "These songs have no sound that the app can play, so are left out:", *silent]
     return HttpResponse("\n".join(lines) + "\n", content_type=TEXT)
 
@@ -46,10 +47,10 @@ def song_list(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_safe
-def sound(request: HttpRequest, key: str, name: str) -> HttpResponseBase:
+def sound(request: HttpRequest, key: str, name: str, song_id: str) -> HttpResponseBase:
     """With no redirect or Content-Disposition, which would change the name it is saved under."""
     study = get_object_or_404(Study, legacy_key=key)
-    for song, listed in file_names(study).items():
+    for song, listed in file_names(study.songs.filter(pk=int(song_id))).items():
         if listed == name:
             melody = song.ground_truth()
             return sound_response(request, song.recording, melody.notes if melody else None)

@@ -61,3 +61,8 @@ def test_the_base_url_names_the_songs_that_the_app_could_not_play(client):
     assert reverse("legacy", args=["KEY"]) == BASE
     assert song_list(client) == []
     assert "Silent" in client.get(BASE).text
+
+
+def test_a_file_is_served_only_under_its_listed_suffix(client):
+    song = make_study(legacy_key="KEY").songs.first()
+    assert client.get(f"{BASE}/files/{song.pk}.mp3").status_code == 404
