@@ -2,12 +2,13 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from collection.database import prepare_database
 
@@ -29,10 +30,13 @@ def main() -> None:
         _run(sys.argv[1] if len(sys.argv) > 1 else "help")
     except ImproperlyConfigured as error:
         sys.exit(f"qbt: {error}")
-    except OperationalError as error:
+    except DatabaseError as error:
         sys.exit(f"qbt: The database cannot be used: {error}")
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         sys.exit(f"qbt: {error.filename}: {error.strerror}.")
+    except KeyboardInterrupt:
+        print("qbt: Interrupted.", file=sys.stderr)
+        sys.exit(130)
 
 
 def _run(command: str) -> None:
@@ -40,6 +44,9 @@ def _run(command: str) -> None:
         # Numba keeps its compiled code beside the source if it can, and this user may have no home.
         os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "cache" / "numba"))
         os.environ.setdefault("MPLCONFIGDIR", str(settings.DATA_DIR / "cache" / "matplotlib"))
+    if command in ("version", "--version"):  # Django would give its own.
+        print(f"qbtserver {version('qbtserver')}")
+        return
     django.setup()
     if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
         print(_overview())
