@@ -67,6 +67,7 @@ class Dataset:
                 "or move it whole with qbt backup and qbt restore."
             )
         self._columns = {name: self._columns_of(name) for name in COLUMNS}
+        self.is_ours = self.has("user_details", "user_id")
         # The Rails server's songs table is not the published one, and has `title` for its key.
         self.is_rails = "title" in self._columns["songs"] and not self.has("songs", "song_title")
         keys = {"songs": "title" if self.is_rails else "song_title", "users": "user_id"}

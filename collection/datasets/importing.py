@@ -26,8 +26,7 @@ def import_dataset(
     A database cannot easily be corrected, so it is always read leniently.
     """
     with open_dataset(path) as dataset, TemporaryFile() as spool:
-        is_ours = dataset.has("user_details", "user_id")
-        report = Report(strict=dataset.from_csv and not lenient, codes_in_doubt=not is_ours)
+        report = Report(strict=dataset.from_csv and not lenient, codes_in_doubt=not dataset.is_ours)
         if missing := dataset.missing_columns():
             report.note(f"These columns are missing, so are left empty: {', '.join(missing)}.")
         studies = Studies(dataset, path.resolve().stem, study)

@@ -18,6 +18,7 @@ from collection.formats.song_list import OTHER_SECTION, SECTIONS, parse_time
 from collection.models import Melody, Revision, Song, Study
 from collection.records.names import read_title, titles
 from collection.records.values import Remarks, read_columns
+from collection.song_import.entries import tidy
 
 BATCH = 500
 DESCRIPTION = ("filename", "artist", "year", "start_time", "end_time", "song_section")
@@ -44,6 +45,7 @@ class Songs:
         for record in dataset.records("songs"):
             remarks = Remarks()
             song = _song(record, remarks)
+            song.song_title = self._tidy(song.song_title)
             incoming = Incoming(song, melodies[song.song_title])
             first = self._incoming.setdefault(song.song_title, incoming).song
             if any(getattr(first, name) != getattr(song, name) for name in DESCRIPTION):
@@ -55,6 +57,8 @@ class Songs:
 
     def title_here(self, title: str) -> str:
         """A title that the songs table lacks gets a private placeholder."""
+        if title not in self._incoming:
+            title = self._tidy(title)
         if title not in self._incoming:
             title = self._spellings.get(_as_read(title), title)
         if title not in self._incoming:
@@ -79,6 +83,10 @@ class Songs:
         self._report.new["songs"] = len(new)
         self._report.already_here["songs"] = len(self._incoming) - len(new)
         self._list_in_new_studies()
+
+    def _tidy(self, title: str) -> str:
+        """As `import_songs` would spell it, so that a song and its ground truth meet."""
+        return title if self._dataset.is_ours else tidy(title) or title
 
     def _list_in_new_studies(self) -> None:
         """A study that was here keeps its songs, as people may be taking it."""

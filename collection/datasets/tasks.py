@@ -5,12 +5,10 @@ import json
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from datetime import UTC
+from datetime import UTC, datetime
 from typing import IO, NamedTuple
 
 from django.db import transaction
-from django.utils.dateparse import parse_datetime
 from rest_framework import serializers
 
 from collection.bulk import batches, insert_instances
@@ -23,7 +21,7 @@ from collection.datasets.voices import Voice, read_voice
 from collection.models import RefusedUpload, Task, VoiceTake
 from collection.records.names import read_user_id
 from collection.records.rows import kept_aside, read_task
-from collection.records.values import Remarks, read_columns
+from collection.records.values import MISSING, Remarks, read_columns
 from collection.tasks.flags import FLAGS, add_flag
 from collection.tasks.validation import TaskInput
 
@@ -137,11 +135,20 @@ class Tasks:
                     setattr(task, name, self._rules[name].run_validation(read(text)))
             except (ValueError, serializers.ValidationError):
                 remarks.losses.append(f"{name}: It is not in the form that an export has.")
-        with suppress(ValueError):
-            if moment := parse_datetime(
-                fields.get("received_at") or fields.get("created_at") or ""
-            ):
-                task.received_at = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        for name in ("created_at", "received_at"):
+            if (text := fields.get(name)) and (moment := _moment(name, text, remarks)):
+                task.received_at = moment
+
+
+def _moment(name: str, text: str, remarks: Remarks) -> datetime | None:
+    """In UTC, unless it names its zone. Other spellings leave day and month in doubt."""
+    try:
+        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        if text.lower() not in MISSING:
+            remarks.losses.append(f"{name}: {text[:30]!r} is not written like 2013-05-22 16:30:11.")
+        return None
 
 
 def _not_yet_stored(tasks: list[tuple[Task, Voice | None]]) -> list[tuple[Task, Voice | None]]:

@@ -63,12 +63,16 @@ def parse_converter_text(data: bytes) -> Voice:
 def _rows_without_header(data: bytes, suffix: str) -> list[tuple[int, list[str]]]:
     """Every row from the first that has more than one number. Those above it are headings."""
     for grid in read_grids(data, suffix):
-        if any(_count_numbers(cells) >= 3 for cells in top_rows(grid)):
+        if any(map(_is_all_numbers, top_rows(grid))):
             rows = [
                 (number, cells) for number, cells in enumerate(grid, 1) if "".join(cells).strip()
             ]
             return list(dropwhile(lambda row: _count_numbers(row[1]) < 2, rows))
     raise MissingHeader("This table has no rows of MIDI note number, on time and off time.")
+
+
+def _is_all_numbers(cells: list[str]) -> bool:
+    return _count_numbers(cells) == sum(bool(cell.strip()) for cell in cells) >= 3
 
 
 def _count_numbers(cells: list[str]) -> int:

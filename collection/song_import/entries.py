@@ -30,6 +30,10 @@ def printable(text: str) -> str:
     return unicodedata.normalize("NFC", _UNPRINTABLE.sub("\ufffd", text))
 
 
+def tidy(name: str) -> str:
+    return printable(" ".join(name.split()))
+
+
 class EntryReader:
     def __init__(self, source: Source, method: str) -> None:
         self._source = source
@@ -153,7 +157,7 @@ def _filename(name: str) -> str:
 
 
 def _name(what: str, text: str, *, required: bool = True) -> str:
-    name = printable(" ".join(text.split()))
+    name = tidy(text)
     if required and not name:
         raise FormatError(f"The {what} is missing.")
     if len(name) > MAX_NAME_LENGTH:

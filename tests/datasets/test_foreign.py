@@ -180,3 +180,19 @@ def test_a_servers_own_database_is_sent_to_backup_and_restore(tmp_path):
     Server(tmp_path).qbt("migrate")
     with pytest.raises(CommandError, match="qbt backup and qbt restore"):
         qbt("import_dataset", tmp_path)
+
+
+def test_a_date_that_cannot_be_read_is_not_replaced_by_today(tmp_path):
+    folder = csv_folder(tmp_path, tasks=[TASK | {"created_at": "02/05/2013 16:30"}])
+    with pytest.raises(CommandError, match="row 2: created_at: '02/05/2013 16:30' is not written"):
+        qbt("import_dataset", folder)
+    qbt("import_dataset", csv_folder(folder, tasks=[TASK | {"created_at": "2013-05-02 16:30 UTC"}]))
+    assert Task.objects.get().received_at.isoformat() == "2013-05-02T16:30:00+00:00"
+
+
+def test_ground_truth_finds_a_song_whose_title_was_spaced_or_encoded_otherwise(tmp_path):
+    title = {"song_title": "Cafe\u0301\xa0 song"}
+    qbt("import_dataset", csv_folder(tmp_path, songs=[SONG | title], tasks=[TASK | title]))
+    (tmp_path / "Café song.onset").write_text("0 500 1250")
+    qbt("import_songs", tmp_path / "Café song.onset")
+    assert len(Task.objects.get().song.ground_truth().notes) == 3

@@ -166,3 +166,9 @@ def test_a_huge_or_damaged_entry_is_left_out(tmp_path):
 def test_a_source_without_songs_is_refused(tmp_path, name, cause):
     with pytest.raises(FormatError, match=cause):
         read_songs(write_folder(tmp_path, {"a.pdf": "?", ".a.zip": "?"}) / name)
+
+
+def test_a_list_without_its_title_column_is_not_taken_for_notes(tmp_path):
+    (tmp_path / "songs.csv").write_text("Artist,Year,Start,End\nBach,1730,5,20\n")
+    (problem,) = read_songs(tmp_path).problems
+    assert "a “Title” column" in problem.message
