@@ -8,7 +8,6 @@ from collection.formats.notes import Notes
 from collection.models import Song, Task
 from retrieval.engine import Catalogue, Hit, Taps
 from retrieval.engine.voice.hum import Hum, hum_of
-from retrieval.engine.voice.matcher import overlay
 from retrieval.matchers import melody_of, taps_of
 from retrieval.scoring import Candidates
 from retrieval.search.service import matcher_for, passage_of
@@ -44,6 +43,8 @@ def taps_roll(task: Task) -> Roll:
 
 def transcription_roll(task: Task, notes: Notes) -> Roll:
     """The same for the notes of a sung take."""
+    from retrieval.engine.voice.matcher import overlay  # Numba would slow every command's start.
+
     catalogue = _catalogue_of(task)
     sung = hum_of(melody_of(notes))
     hit = _best_hit(catalogue, sung)
