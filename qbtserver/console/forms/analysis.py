@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from collection.models import Song, Study
@@ -10,8 +10,8 @@ from qbtserver.console.library import has_ground_truth
 
 def songs_with_takes(study: Study) -> QuerySet[Song]:
     """Including those that have since left the study."""
-    takes = study.tasks.in_results().filter(song=OuterRef("song_title"))
-    return Song.objects.filter(Exists(takes)).order_by("song_title")
+    titles = study.tasks.in_results().values("song")
+    return Song.objects.filter(song_title__in=titles).order_by("song_title")
 
 
 class SongChoice(forms.Form):
