@@ -8,6 +8,8 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from collection.models import Revision, Study
 
+BATCH = 1000
+
 Item = TypeVar("Item")
 
 
@@ -29,7 +31,8 @@ def insert_rows(table: str, columns: Iterable[str], rows: Iterable[Sequence[Any]
                     copy.write_row(row)
         else:
             marks = ", ".join(["%s"] * len(names))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)  # type: ignore[arg-type]
+            for batch in batches(rows, BATCH):  # Given all at once, Django would keep them all.
+                cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", batch)
 
 
 def insert_instances(instances: Sequence[models.Model]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from django.apps.registry import Apps
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from collection.bulk import batches, insert_rows
 
@@ -14,7 +14,10 @@ BATCH = 1000
 # Sign-ins, lockouts and counts of requests are of no use later.
 PASSING_TABLES = ("axes_", "django_session", "request_counts")
 # JSON and both databases already agree on these.
-PLAIN_TYPES = ("AutoField", "CharField", "FloatField", "IntegerField", "SlugField", "TextField")
+PLAIN_TYPES = (
+    *("AutoField", "BooleanField", "CharField", "FloatField"),
+    *("IntegerField", "SlugField", "TextField"),
+)
 
 Table = type[models.Model]
 
@@ -86,4 +89,5 @@ def _as_text(value: object) -> str:
 def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any]:
     if field.is_relation or field.get_internal_type().endswith(PLAIN_TYPES):
         return lambda value: value
+    connection = connections[DEFAULT_DB_ALIAS]
     return lambda value: field.get_db_prep_save(field.to_python(value), connection)
