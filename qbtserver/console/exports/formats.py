@@ -48,7 +48,8 @@ out those whose song has none. A title is changed where a file system would refu
 EXCEL_NOTE = """\
 `qbt.xlsx` has a sheet for each table, and text is stored as text, with no escape. Excel cannot
 hold control characters, which become U+FFFD, or more than 32,767 characters in a cell, which then
-says so. The CSV and SQLite exports have neither limit."""
+says so. The CSV and SQLite exports have neither limit. A table that fills its sheet continues on
+another, such as `tasks (2)`."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ FORMATS = {
         Format(
             "excel",
             "Excel",
-            "The same tables in one workbook, which opens rightly in any country's Excel.",
+            "The same tables in one workbook, with no separator or encoding to get wrong.",
             excel_file,
             RESEARCH_TABLES,
             notes=(EXCEL_NOTE,),
