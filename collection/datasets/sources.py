@@ -59,8 +59,10 @@ def _unpack(path: Path, folder: Path) -> Path:
             archive.extractall(folder, members)
     except FormatError:
         raise
-    except ZIP_ERRORS as error:
-        raise FormatError(f"The zip is damaged or incomplete: {error}.") from error
+    except (*ZIP_ERRORS, OSError) as error:
+        raise FormatError(
+            f"The zip is damaged or incomplete, or the disk is full: {error}."
+        ) from error
     return folder
 
 

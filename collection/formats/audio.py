@@ -115,7 +115,7 @@ def _decode(container: "InputContainer", rate: int, max_seconds: float) -> Audio
     if stream.codec_context is None:
         raise FormatError(f"The sound is in an unknown encoding. Save it as {_FORMATS}.")
     stream.codec_context.thread_count = 1
-    resampler = av.AudioResampler("fltp", rate=rate, frame_size=rate)
+    resampler = av.AudioResampler("fltp", rate=rate, frame_size=rate, threads=1)
     pieces: list[NDArray[np.float32]] = []
     count, first = 0, None
     for frame in _frames(container, stream):

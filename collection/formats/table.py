@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from .errors import FormatError
@@ -75,8 +75,8 @@ def read_grids(data: bytes, suffix: str) -> Sequence[Grid]:
     """Each way of reading the file as rows: one for each sheet, or for each likely separator."""
     if suffix.lower() == ".xlsx":
         return _sheets(data)
-    text = decode(data)
-    return [_Csv(text, mark) for mark in SEPARATORS if mark in text or mark == ","]
+    utf8 = decode(data).encode()
+    return [_Csv(utf8, mark) for mark in SEPARATORS if mark.encode() in utf8 or mark == ","]
 
 
 def top_rows(grid: Grid) -> Iterator[list[str]]:
@@ -117,13 +117,13 @@ def _rows(header: _Header, grid: list[list[str]]) -> list[Row]:
 
 @dataclass
 class _Csv:
-    text: str
+    utf8: bytes  # A StringIO would copy the text for each separator, at four bytes a character.
     separator: str
 
     def __iter__(self) -> Iterator[list[str]]:
         # An unclosed quotation swallows the rest of the file without a word, this mark included.
         end = "\uffff"
-        lines = io.StringIO(f"{self.text}\n{end}", newline="")
+        lines = chain(io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline=""), [end])
         number = 1
         try:
             for cells in csv.reader(lines, delimiter=self.separator, skipinitialspace=True):

@@ -3,6 +3,7 @@ import struct
 import subprocess
 import sys
 import wave
+from pathlib import Path
 
 import av
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 
 from collection.formats import FormatError
 from collection.formats.audio import decode_audio
+from tests.corpora import unavailable
 
 
 def tone(seconds=1, rate=48_000):
@@ -136,3 +138,12 @@ def test_without_the_extra_the_error_says_what_to_install():
     )
     error = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     assert "AudioUnavailable: Recordings need the audio extra: pip install" in error
+
+
+def test_decoding_leaves_no_thread_behind():
+    threads = Path("/proc/self/task")
+    if not threads.exists():
+        unavailable("Only Linux lists a process's threads.")
+    data, before = silent_wav(), set(threads.iterdir())
+    decode_audio(data, max_seconds=2)
+    assert set(threads.iterdir()) <= before
