@@ -1,7 +1,7 @@
 """Tables as an Excel workbook (ECMA-376), with a sheet for each.
 
-The sheets' XML is written here because openpyxl, which makes an object of every cell, takes about
-ten times as long.
+The sheets' XML is written here because openpyxl, which makes an object of every cell, takes many
+times as long.
 """
 
 import re
