@@ -31,7 +31,11 @@ class VoiceModel:
 
     @classmethod
     def load(cls, path: Path = DEFAULT_PATH) -> Self:
-        return cls(**json.loads(path.read_text()))
+        """Raises ValueError, TypeError or KeyError if the file is not such a model."""
+        model = cls(**json.loads(path.read_text()))
+        if path != DEFAULT_PATH and model._shapes() != cls.load()._shapes():
+            raise ValueError("Its rows are not those of the default model.")
+        return model
 
     def save(self, path: Path = DEFAULT_PATH) -> None:
         path.write_text(json.dumps(asdict(self), indent=2) + "\n")
@@ -44,3 +48,7 @@ class VoiceModel:
     def weights(self) -> Floats:
         """The prices in the order of `mistakes.measure`."""
         return np.concatenate([self.prices[kind] for kind in GRADED + COUNTED])
+
+    def _shapes(self) -> dict[str, tuple[int, ...]]:
+        rows = {**self.prices, "presence": self.presence, **self.vocalsearch}
+        return {name: np.array(row, dtype=float).shape for name, row in rows.items()}

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..catalogue import Catalogue, Reference
 from ..melody import Floats, Melody
 from .follow import Costs, Path, follow
-from .layout import Score, score_of
+from .layout import score_of
 from .mistakes import measure
 from .scan import UNIT, Prices, contour_of, scan
 from .singing import Singing
@@ -46,6 +46,7 @@ class Search:
         prices = Prices(past_end=round(PAST_END * UNIT * by_chance.costs[0] / len(contour)))
         self.costs, self._steps, self._keys = scan(catalogue.derived("voice"), contour, prices)
         self._follow_costs = Costs(past_end=PAST_END * path.cost / len(singing.pitch))
+        self._paths: dict[int, Path] = {}
 
     def shortlist(self, among: NDArray[np.bool_] | bool = True) -> Shortlist:
         costs = np.where(among, self.costs, np.inf)
@@ -55,15 +56,14 @@ class Search:
         return Shortlist(references, np.array([self._mistakes(each) for each in references]))
 
     def path(self, reference: int) -> Path:
-        return self._follow(reference, score_of(self._catalogue, reference))
-
-    def _follow(self, reference: int, score: Score) -> Path:
-        step, key = self._steps[reference], self._keys[reference]
-        return follow(self._singing, score, step, key, self._follow_costs)
+        if reference not in self._paths:
+            score = score_of(self._catalogue, reference)
+            step, key = self._steps[reference], self._keys[reference]
+            self._paths[reference] = follow(self._singing, score, step, key, self._follow_costs)
+        return self._paths[reference]
 
     def _mistakes(self, reference: int) -> Floats:
-        score = score_of(self._catalogue, reference)
-        path = self._follow(reference, score)
+        score, path = score_of(self._catalogue, reference), self.path(reference)
         mistakes = measure(self._singing, score, path, self.costs[reference])
         # The passes' own costs, which come last, already include what is left over.
         left_over = 1 - path.frames[-1] / len(self._singing.pitch)

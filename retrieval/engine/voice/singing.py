@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..melody import Floats
 from .hum import FRAME, MIN_VOICED_SECONDS, Hum, steadiness, voiced_runs
-from .transcription import transcribe
+from .segments import note_frames
 
 MATCHED_FRAMES = round(30 / FRAME)  # The rest of a longer hum is ignored.
 TYPICAL_NOTE = (0.25, 0.48)  # Seconds. The hum's median note is brought into this range,
@@ -55,7 +55,7 @@ def _at_usual_tempo(hum: Hum) -> Floats:
     # Very slow notes are heard as several and very quick ones as one, so listen twice.
     for _ in range(2):
         start = np.argmax(frames > 0)
-        onsets = transcribe(Hum(frames[start : start + MATCHED_FRAMES])).onsets
+        onsets = note_frames(frames[start : start + MATCHED_FRAMES])[:, 0] * FRAME
         typical = np.median(np.diff(onsets)) if len(onsets) > 4 else TYPICAL_NOTE[0]
         if TYPICAL_NOTE[0] <= typical <= TYPICAL_NOTE[1]:
             break

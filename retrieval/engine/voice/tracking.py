@@ -25,7 +25,7 @@ def track_pitch(samples: ArrayLike, rate: int) -> Hum:
     sound = audible(samples, rate, RATE)
     # Whistles go above the model's range, so it hears them at half speed, an octave lower.
     slowed = 2 if _is_whistled(sound) else 1
-    heard = _detector().detect(resample(sound, RATE, RATE * slowed), RATE)
+    heard = load_tracker().detect(resample(sound, RATE, RATE * slowed), RATE)
     pitch = 69 + 12 * np.log2(heard.pitch_hz * slowed / 440)
     voiced = heard.confidence >= VOICED_CONFIDENCE
     hop = MODEL_HOP / RATE / slowed
@@ -43,11 +43,13 @@ def _is_whistled(sound: Samples) -> bool:
     near_peak = np.abs(np.arange(power.shape[1]) - peak[:, None]) <= 3
     pure = (power * near_peak).sum(axis=1) > 0.6 * total
     high = peak * RATE / window >= LOWEST_WHISTLE
-    return bool((pure & high)[total >= total.mean()].mean() > 0.6)
+    loud = total >= min(total.mean(), total.max())  # The mean of equal values can round upward.
+    return bool((pure & high)[loud].mean() > 0.6)
 
 
 @cache
-def _detector() -> Any:
+def load_tracker() -> Any:
+    """The model, which is otherwise loaded for the first recording."""
     # Left alone, ONNX Runtime starts a thread that reports usage to Microsoft.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     from swift_f0 import SwiftF0

@@ -34,6 +34,12 @@ def test_the_notes_of_a_recording_are_heard(key, harmonics, rate, gain):
     assert transcribe(heard).onsets == pytest.approx(tune(0).onsets[:5], abs=0.07)
 
 
+@pytest.mark.parametrize("seconds", [1, 2, 3])
+def test_a_perfectly_steady_whistle_is_heard(seconds):
+    tone = np.resize(np.sin(2 * np.pi * np.arange(32) * 3000 / RATE), seconds * RATE)
+    assert np.median(track_pitch(tone, RATE).pitch) == pytest.approx(102.2, abs=0.3)
+
+
 @pytest.mark.parametrize("listen", [track_pitch, detect_onsets])
 @pytest.mark.parametrize(
     ("samples", "cause"),
