@@ -9,18 +9,17 @@ passages of the catalogue's songs, played with slips. The corpora's songs lie am
 import argparse
 import time
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.synthetic import synthetic_references
+from benchmarks.voice import load_hums
 from retrieval.corpus import Corpus, load_corpus
 from retrieval.engine import MATCHERS, Catalogue, Melody, Taps, get_matcher
 from retrieval.engine.evaluation import Query, find_places, mean_reciprocal_rank
 from retrieval.engine.notes import Notes
 from retrieval.engine.voice import transcribe
-from retrieval.search.queries import load_query
 
 NOTE_MATCHERS = [name for name in MATCHERS if name.startswith(("notes", "ngram", "local"))]
 PASSAGE_NOTES = 14
@@ -50,14 +49,6 @@ def report_hums(data: Path, name: str, every: int) -> None:
     report(f"{name}, transcribed", corpus, queries)
     places = find_places(get_matcher("align"), corpus.catalogue, with_timing)
     print(f"  {'align':14} MRR {mean_reciprocal_rank(places):.3f}  (given the timing too)")
-
-
-def load_hums(data: Path, name: str) -> Corpus:
-    return load_corpus(
-        [data / name / "songs", data / "distractors"],
-        data / name / "queries.list",
-        load_query=partial(load_query, mode="hum"),
-    )
 
 
 def transcribed(hums: Sequence[Query]) -> tuple[list[Query], list[Query]]:

@@ -127,6 +127,11 @@ def through_http(folders: Sequence[Path], files: Sequence[bytes]) -> None:
         forms = [{"file": io.BytesIO(file), "mode": "hum"} for file in files]
         with server, closing(HTTPConnection("127.0.0.1", server.port)) as connection:
             bodies = [encode_multipart(BOUNDARY, form) for form in forms]
+            connection.request("GET", "/healthz")  # Waits until the workers have started.
+            connection.getresponse().read()
+            started = time.perf_counter()
+            post(connection, bodies[0])
+            print(f"  the first, once  {1000 * (time.perf_counter() - started):7.1f} ms")
             show("through HTTP", partial(post, connection), bodies)
 
 

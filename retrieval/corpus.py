@@ -4,10 +4,11 @@ A corpus is one or more folders of MIDI or .onset files, and a list that gives e
 right song. `load_corpus` turns them into what `retrieval.engine.evaluation` takes.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from collection.formats.query_list import ListedQuery, read_query_list
 
 from .engine import Catalogue, EngineError, Melody, Reference, Taps
 from .engine.evaluation import Query
+from .parallel import map_with_progress
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Corpus:
     files: list[Path]
     melodies: list[Melody]
     queries: list[Query]
+    folders: Sequence[Path] = ()
 
     @property
     def references(self) -> list[Reference]:
@@ -38,19 +41,29 @@ class Corpus:
     def song(self, name: str) -> int:
         """The id of the song with this file name or stem, in any letter case.
 
-        Where several folders have the name, it means the first folder's song.
+        Folders before the name tell songs apart. Without them, it means the first folder's song.
         """
-        wanted = Path(name).name.casefold()
-        for spelling in (wanted, Path(wanted).stem):
-            if spelling in self._ids:
-                return self._ids[spelling]
-        raise FormatError(f"The song {name} is in none of the song folders.")
+        wanted = Path(name.casefold())
+        found = self._named.get(wanted.name) or self._named.get(wanted.stem)
+        if not found:
+            raise FormatError(f"The song {name} is in none of the song folders.")
+        found = [song for song in found if _lies_in(self.files[song], wanted.parent)] or found
+        for folder in self.folders:
+            if inside := [song for song in found if self.files[song].is_relative_to(folder)]:
+                found = inside
+                break
+        if len(found) > 1:
+            first, second = (self.files[song] for song in found[:2])
+            raise FormatError(f"The song {name} could be {first} or {second}. Say which.")
+        return found[0]
 
     @cached_property
-    def _ids(self) -> dict[str, int]:
-        last_first = list(enumerate(self.files))[::-1]
-        stems = {file.stem.casefold(): song for song, file in last_first}
-        return stems | {file.name.casefold(): song for song, file in last_first}
+    def _named(self) -> dict[str, list[int]]:
+        songs = defaultdict(list)
+        for song, file in enumerate(self.files):
+            for name in (file.name, file.stem):
+                songs[name.casefold()].append(song)
+        return songs
 
 
 def load_taps(listed: ListedQuery) -> Taps:
@@ -70,15 +83,16 @@ def load_corpus(
 
     Nothing is skipped, since a missing song or query would change the figures unnoticed.
     """
-    files = [file for folder in song_folders for file in _song_files(Path(folder))]
-    corpus = Corpus(files, [_load_melody(file) for file in files], [])
+    folders = [Path(folder) for folder in song_folders]
+    # A file that two of the folders hold would otherwise tie with itself.
+    files = list(dict.fromkeys(file for folder in folders for file in _song_files(folder)))
+    corpus = Corpus(files, [_load_melody(file) for file in files], [], folders)
     if query_list is not None:
         with _naming(query_list):
             listed = read_query_list(query_list)
             songs = list(_right_songs(corpus, listed))
-        for entry, song in zip(listed, songs, strict=True):
-            with _naming(entry.path):
-                corpus.queries.append(Query(load_query(entry), song, str(entry.path)))
+        contents = map_with_progress(partial(_load_named, load_query), listed, "Reading")
+        corpus.queries.extend(map(Query, contents, songs, (str(entry.path) for entry in listed)))
     return corpus
 
 
@@ -93,10 +107,20 @@ def _song_files(folder: Path) -> list[Path]:
     return files
 
 
+def _lies_in(file: Path, lower_case_folder: Path) -> bool:
+    tail = lower_case_folder.parts
+    return Path(str(file.parent).casefold()).parts[::-1][: len(tail)] == tail[::-1]
+
+
 def _load_melody(file: Path) -> Melody:
     with _naming(file):
         notes = read_melodies(file)[0]
     return Melody(notes.onsets, notes.pitches, notes.durations)
+
+
+def _load_named(load_query: Callable[[ListedQuery], Any], listed: ListedQuery) -> Any:
+    with _naming(listed.path):
+        return load_query(listed)
 
 
 def _right_songs(corpus: Corpus, listed: Iterable[ListedQuery]) -> Iterator[int]:

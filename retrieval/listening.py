@@ -1,6 +1,7 @@
 """Hearing a sung take: its pitch track for scoring, and its notes as a transcription."""
 
 import logging
+from importlib import import_module
 
 from collection.formats import FormatError
 from collection.formats.audio import audio_available
@@ -8,11 +9,19 @@ from collection.formats.notes import Notes
 from collection.models import VoiceTake
 from retrieval.engine import EngineError
 from retrieval.engine.voice import Hum, transcribe
+from retrieval.engine.voice.tracking import load_tracker
 from retrieval.search.queries import hear
 
-SILENCE = Hum([], hop=0.032)
+SILENCE = Hum([])
 
 log = logging.getLogger(__name__)
+
+
+def load_audio_libraries() -> None:
+    """Spare the first recording the wait. This starts no thread, so a fork may follow."""
+    if audio_available():
+        import_module("av")
+        load_tracker()
 
 
 def listen(take: VoiceTake) -> Hum | None:

@@ -35,6 +35,22 @@ def test_a_query_finds_its_song_in_the_first_folder_that_has_it(folder, name):
     assert query.content.heights.tolist() == [3, 1, 2]
 
 
+def test_a_folder_in_the_list_tells_songs_of_one_name_apart(folder):
+    corpus = load(folder, "q.onset\tMore/b.onset\n")
+    assert corpus.files[corpus.queries[0].song] == folder / "more/b.onset"
+
+
+def test_a_name_that_fits_two_songs_of_one_folder_is_refused(folder):
+    (folder / "songs/live").mkdir()
+    (folder / "songs/live/b.onset").write_text("0 300")
+    with pytest.raises(FormatError, match=r"could be .*songs/b\.onset or .*live/b\.onset"):
+        load(folder, "q.onset\tb.onset\n")
+
+
+def test_a_folder_that_is_given_twice_counts_once(folder):
+    assert len(load_corpus([folder / "more", folder / "more"]).catalogue) == 2
+
+
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [

@@ -1,4 +1,7 @@
 import io
+import os
+import subprocess
+import sys
 import wave
 
 import numpy as np
@@ -77,3 +80,18 @@ def test_a_lost_recording_does_not_hold_up_other_tasks(study, song):
 
     assert scored(take).rank is None
     assert Score.objects.get(task=tapped).rank == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Threads are counted in /proc.")
+def test_loading_the_audio_libraries_starts_no_thread():
+    script = """
+import os, sys, django
+django.setup()
+from retrieval.listening import load_audio_libraries
+threads = len(os.listdir("/proc/self/task"))
+load_audio_libraries()
+assert len(os.listdir("/proc/self/task")) == threads
+assert {"av", "onnxruntime"} <= set(sys.modules)
+"""
+    env = os.environ | {"DJANGO_SETTINGS_MODULE": "qbtserver.settings"}
+    subprocess.run([sys.executable, "-c", script], env=env, check=True, timeout=120)

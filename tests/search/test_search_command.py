@@ -49,6 +49,11 @@ def test_a_mirex_file_lists_each_querys_candidates(folders, tmp_path):
     assert len(lines[2].split(": ")[1].split()) == 3
 
 
+def test_a_mirex_file_that_cannot_be_written_is_refused_before_the_search(folders, tmp_path):
+    with pytest.raises(CommandError, match="no folder"):
+        qbt("search", *folders(), "--mirex", tmp_path / "absent" / "results.txt")
+
+
 def test_a_bad_query_is_named_and_the_rest_are_still_searched(folders, tmp_path, capsys):
     options = folders()
     (tmp_path / "0-0.onset").write_text("one two")

@@ -4,11 +4,11 @@ from itertools import combinations
 from typing import Any
 
 from django.core.management.base import CommandError
-from tqdm import tqdm
 
-from retrieval.engine import Matcher, Place
-from retrieval.engine.evaluation import find_places, mcnemar, summarise, two_song_test
+from retrieval.engine import Catalogue, Matcher, Place
+from retrieval.engine.evaluation import Query, mcnemar, summarise, two_song_test
 from retrieval.management.inputs import Examples, ExamplesCommand, chosen_matcher
+from retrieval.parallel import map_with_progress
 
 MEASURES = {"top1": "Top-1", "top5": "Top-5", "top10": "Top-10", "mrr": "MRR"}
 
@@ -44,17 +44,17 @@ class Command(ExamplesCommand):
 
 
 def _all_songs(examples: Examples, matchers: dict[str, Matcher]) -> Report:
-    places = {
-        name: [
-            place
-            for catalogue, queries in examples.groups
-            for place in find_places(
-                matcher, catalogue, tqdm(queries, name, leave=False, disable=None), crowd=False
-            )
-        ]
-        for name, matcher in matchers.items()
-    }
+    places = {name: _places(examples, matcher) for name, matcher in matchers.items()}
     return _report(places, [query.song for query in examples.queries], tops=(1, 5, 10))
+
+
+def _places(examples: Examples, matcher: Matcher) -> list[Place]:
+    def place(example: tuple[Catalogue, Query]) -> Place:
+        catalogue, query = example
+        return matcher.match(catalogue, query.content, crowd=False).place_of(query.song)
+
+    each = [(catalogue, query) for catalogue, queries in examples.groups for query in queries]
+    return map_with_progress(place, each, matcher.name)
 
 
 def _two_songs(examples: Examples, matchers: dict[str, Matcher], names: list[str]) -> Report:

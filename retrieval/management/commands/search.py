@@ -40,6 +40,8 @@ class Command(QueryCommand):
             raise CommandError("Give query files, or a list of them with --queries.")
         if limit < 1:
             raise CommandError("--limit must be at least 1.")
+        if mirex and not mirex.parent.is_dir():
+            raise CommandError(f"There is no folder {mirex.parent} to write {mirex.name} in.")
         library = _library(options["songs"], by_file_name=mirex is not None)
 
         lines, failures = [], 0
