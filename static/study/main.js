@@ -13,13 +13,16 @@ async function main() {
   await readPlace(""); // A browser that forbids storage fails here, before anyone is enrolled.
   outbox.flush();
   if (!knownToken() && door.consent_version === null) return halt("closed");
+  // Someone who has begun to read the form will probably go on, and then need not wait.
+  const loadRunner = () => import("./runner.js");
+  for (const sign of ["pointerdown", "keydown"]) addEventListener(sign, loadRunner, { once: true });
   token = knownToken() ?? (await askForConsent());
   if (!token) return;
 
   outbox.addEventListener("withdrawn", (event) => {
     if (event instanceof CustomEvent && event.detail === token) leaveWithdrawn();
   });
-  const { runSession } = await import("./runner.js");
+  const { runSession } = await loadRunner();
   await runSession(token, leaveWithdrawn);
 }
 

@@ -54,6 +54,18 @@ def test_tapping_finds_a_demo_song_and_plays_it(phone, server, tune):
     assert all(url.startswith(server.url) for url in requested)
 
 
+def test_the_page_names_every_module_that_it_needs(phone, server):
+    requested = set()
+    phone.on("request", lambda request: requested.add(request.url))
+    phone.goto(server.url)
+
+    named = phone.locator("[rel=modulepreload], script[src]").evaluate_all(
+        "elements => elements.map((element) => element.href ?? element.src)"
+    )
+    assert {url for url in requested if url.endswith(".js")} == set(named)
+    assert all(phone.request.get(url).ok for url in named)
+
+
 def test_a_few_taps_get_a_ranking_and_an_invitation_to_go_on(phone, server, tune):
     phone.goto(server.url)
 

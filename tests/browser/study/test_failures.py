@@ -59,7 +59,9 @@ def test_trials_go_on_offline_and_the_code_waits_for_the_last_take(server, perso
     short_study(songs=3, exit_completed="PAID-7Q")
     page = person.page
     clips, replies = [], []
-    page.on("requestfinished", lambda request: "/clips/" in request.url and clips.append(request))
+    # Chromium reports a body that was read as a stream as aborted, even when all of it came.
+    for ending in ("requestfinished", "requestfailed"):
+        page.on(ending, lambda request: "/clips/" in request.url and clips.append(request))
     page.on("response", lambda reply: reply.url.endswith("/session") and replies.append(reply))
     person.start(f"{server.url}/s/pilot/")
     wait_until(lambda: page.title() and len(clips) == 3)

@@ -65,11 +65,11 @@ def test_the_first_page_is_light_and_asks_nothing_of_third_parties(server, perso
     person.page.on("response", lambda reply: replies.append(reply))
     person.page.goto(f"{server.url}/s/pilot/")
     expect(person.button("Take part")).to_be_visible()
+    person.page.wait_for_load_state("networkidle")
 
     assert all(reply.ok and reply.url.startswith(server.url) for reply in replies)
     measured = [reply.request.sizes() for reply in replies]
     sizes = [size["responseHeadersSize"] + size["responseBodySize"] for size in measured]
-    print(f"{sum(sizes):,} bytes in {len(sizes)} responses")
     assert sum(sizes) < 60_000
 
 
