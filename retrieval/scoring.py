@@ -1,6 +1,7 @@
 """Ranking one task against the ground truth of its study's songs."""
 
 import hashlib
+import random
 from functools import cache, cached_property
 
 import numpy as np
@@ -86,10 +87,18 @@ def score_task(task: Task, query: Taps | Hum | None, candidates: Candidates) -> 
     score.rank, score.ties, _ = place("align")
     # A take is far shorter than a whole song, so an edit distance would only measure their lengths.
     variant = "-opening" if candidates.are_whole_songs else ""
-    score.rhythm_rank = place(f"contour-rhythm{variant}").rank
+    # Edit distances often tie, and a tie falls either way in the paper's sorted list. One lot
+    # serves all three contours, so that comparisons between them stay paired.
+    lot = random.Random(task.pk).random()
+
+    def drawn_rank(contour: str) -> int:
+        last, ties, _ = place(f"contour-{contour}{variant}")
+        return last - int(lot * (ties + 1))
+
+    score.rhythm_rank = drawn_rank("rhythm")
     if query.heights is not None:
-        score.melody_rank = place(f"contour-melody{variant}").rank
-        score.both_rank = place(f"contour-both{variant}").rank
+        score.melody_rank = drawn_rank("melody")
+        score.both_rank = drawn_rank("both")
     return score
 
 

@@ -89,14 +89,12 @@ def test_table_6_shows_that_heights_part_two_songs_of_one_rhythm(console, study)
     notes = random_notes(1)
     mirrored = Notes(notes.onsets, notes.durations, 130 - notes.pitches)
     twins = [make_song("Birthday", notes), make_song("Banner", mirrored)]
-    for song in (*twins, study.songs.first()):
+    for song in (*twins * 20, study.songs.first()):
         make_task(make_participant(study), song)
     response = console.get(url("pair", study, first=twins[0].pk, second=twins[1].pk))
-    assert response.context["table"].rows[:3] == [
-        ["Rhythmic contour", "0.0", "2"],
-        ["Melodic contour", "100.0", "2"],
-        ["Both contours", "100.0", "2"],
-    ]
+    rhythm, melody, both = response.context["table"].rows[:3]
+    assert 20 < float(rhythm[1]) < 80  # Every take ties, so rhythm alone is at chance.
+    assert (melody, both) == (["Melodic contour", "100.0", "40"], ["Both contours", "100.0", "40"])
     assert (
         "two different"
         in console.get(url("pair", study, first=twins[0].pk, second=twins[0].pk)).text
@@ -115,11 +113,11 @@ def test_table_6_waits_for_every_batch_and_follows_a_change_of_ground_truth(
         return console.get(url("pair", study, first=first.pk, second=second.pk))
 
     assert "2 of 3" in ask().text
-    assert ask().context["table"].rows[0] == ["Rhythmic contour", "100.0", "3"]
+    assert ask().context["table"].rows[3] == ["Alignment (default)", "100.0", "3"]
     first.melodies.update(in_use=False)
     first.melodies.create(packed_notes=second.ground_truth().packed_notes)
     assert "2 of 3" in ask().text
-    assert ask().context["table"].rows[0] == ["Rhythmic contour", "0.0", "3"]
+    assert ask().context["table"].rows[3] == ["Alignment (default)", "0.0", "3"]
 
 
 def test_a_table_downloads_with_answers_kept_as_text(console, study):

@@ -44,7 +44,8 @@ def matchers_table(takes: Takes, tops: tuple[int, ...] = TOPS) -> Table:
         "Accuracy by matcher",
         ["Matcher", *(f"Top {top} (%)" for top in tops), "Takes"],
         rows,
-        "A tie counts against the right song. The melodic contour needs tap heights. "
+        "The contours’ ties are settled by lot; the alignment’s count against the right song. "
+        "The melodic contour needs tap heights. "
         "Comparisons are McNemar’s test, with the exact two-sided p.",
     )
 

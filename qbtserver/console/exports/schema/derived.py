@@ -26,7 +26,7 @@ SCORES = Table(
         WITH_MUSIC,
         score("rank", "By the default matcher, from 1. Empty if the song has no ground truth."),
         score("ties", "Other songs that matched exactly as well. The rank is behind them all."),
-        score("rhythm_rank", "By the paper's rhythmic contour."),
+        score("rhythm_rank", "By the paper's rhythmic contour. Contours' ties are drawn by lot."),
         score("melody_rank", "By the paper's melodic contour. Empty without heights."),
         score("both_rank", "By both contours. Empty without heights."),
         score("candidates", "The number of songs ranked."),
