@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib import import_module
 from pathlib import Path
 
 import django
@@ -128,7 +129,9 @@ def measure(tasks: int) -> None:
     if not Survey.objects.exists():
         add_survey()
     PairScore.objects.all().delete()
-    warm_up()  # As `qbt serve` does before it listens.
+    # As `qbt serve` does before it listens.
+    warm_up()
+    import_module("qbtserver.console.analysis.figures")
     client = Client()
     client.force_login(invite("benchmark", administrator=True))
     print(f"\n{tasks:,} simulated tasks")
