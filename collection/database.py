@@ -2,7 +2,7 @@
 
 import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from django.conf import settings
 from django.core.management import call_command
@@ -44,6 +44,20 @@ def folder_lock(name: str) -> Iterator[None]:
 
 
 @contextmanager
+def write_transaction() -> Iterator[None]:
+    """`atomic`, for frequent writes. Left to itself, SQLite waits by sleeping and trying again."""
+    in_turn = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with folder_lock("write") if in_turn else nullcontext(), transaction.atomic():
+        yield
+
+
+def write_statement() -> AbstractContextManager[None]:
+    """The same for what reaches PostgreSQL in one trip, which it commits as a whole unasked."""
+    alone = connection.vendor == "postgresql" and not connection.in_atomic_block
+    return nullcontext() if alone else write_transaction()
+
+
+@contextmanager
 def snapshot() -> Iterator[None]:
     """Read the database as it stood at one moment, without holding up any writer."""
     if connection.in_atomic_block:
@@ -69,7 +83,7 @@ def unsynced_transaction() -> Iterator[None]:
     elif connection.vendor == "sqlite":
         _execute("PRAGMA synchronous=NORMAL")
         try:
-            with transaction.atomic():
+            with write_transaction():
                 yield
         finally:
             _execute("PRAGMA synchronous=FULL")

@@ -13,6 +13,7 @@ from django.db.models import Expression, Field, Model, QuerySet
 from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
 
 Row = TypeVar("Row")
+Argument = int | str | None
 
 
 class Placeholder(Expression):
@@ -36,28 +37,42 @@ class Prepared(Generic[Row]):
     def __init__(self, build: Callable[..., QuerySet[Any, Row]]) -> None:
         self._build = build
 
-    def __call__(self, *arguments: int | str | None) -> list[Row]:
-        sql, parameters, converters, make_row = self._compiled
-        connection = connections[DEFAULT_DB_ALIAS]
-        values = [arguments[p.position] if type(p) is Placeholder else p for p in parameters]
-        rows = [list(row) for row in _execute(sql, values)]
-        for column, (functions, expression) in converters.items():
-            for convert in functions:
-                for row in rows:
-                    row[column] = convert(row[column], expression, connection)
-        return [make_row(row) for row in rows]
+    def __call__(self, *arguments: Argument) -> list[Row]:
+        return self.each([arguments])[0]
 
-    def first(self, *arguments: int | str | None) -> Row | None:
-        return next(iter(self(*arguments)), None)
+    def each(self, calls: Sequence[Sequence[Argument]]) -> list[list[Row]]:
+        """The rows for each of these lists of arguments, in one trip to the database."""
+        sql, parameters, make_row = self._compiled
+        values = [
+            [arguments[p.position] if type(p) is Placeholder else p for p in parameters]
+            for arguments in calls
+        ]
+        connection = connections[DEFAULT_DB_ALIAS]
+        return [[make_row(row, connection) for row in rows] for rows in execute_each(sql, values)]
+
+    def first(self, *arguments: Argument) -> Row | None:
+        return self.first_of_each([arguments])[0]
+
+    def first_of_each(self, calls: Sequence[Sequence[Argument]]) -> list[Row | None]:
+        return [rows[0] if rows else None for rows in self.each(calls)]
 
     @cached_property
-    def _compiled(self) -> tuple[str, Sequence[Any], dict[int, Any], Callable[[list[Any]], Any]]:
+    def _compiled(self) -> tuple[str, Sequence[Any], Callable[[Sequence[Any], Any], Any]]:
         placeholders = map(Placeholder, range(len(signature(self._build).parameters)))
         query = self._build(*placeholders).query
         compiler = query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
         converters = compiler.get_converters([column for column, *_ in compiler.select])
-        return sql, parameters, converters, _model_maker(compiler) if query.default_cols else tuple
+        assemble = _model_maker(compiler) if query.default_cols else tuple
+
+        def make_row(stored: Sequence[Any], connection: Any) -> Any:
+            row = list(stored)
+            for column, (functions, expression) in converters.items():
+                for convert in functions:
+                    row[column] = convert(row[column], expression, connection)
+            return assemble(row)
+
+        return sql, parameters, make_row
 
 
 def _model_maker(compiler: Any) -> Callable[[list[Any]], Model]:
@@ -77,29 +92,35 @@ def _model_maker(compiler: Any) -> Callable[[list[Any]], Model]:
     return make
 
 
-def insert(row: Model) -> None:
-    """`row.save(force_insert=True)`, without signals."""
+def insert(rows: Sequence[Model]) -> None:
+    """`save(force_insert=True)` for rows of one model, without signals."""
+    if not rows:
+        return
     connection = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _insert_statement(type(row))
-    [(row.pk,)] = _execute(sql, _values(row, fields, connection))
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    sql, fields = _insert_statement(type(rows[0]))
+    keys = execute_each(sql, [_values(row, fields, connection) for row in rows])
+    for row, [(row.pk,)] in zip(rows, keys, strict=True):
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 def update(row: Model, *names: str) -> None:
     """`row.save(update_fields=names)`, without signals."""
-    connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _update_statement(type(row), names)
-    _execute(sql, _values(row, fields, connection), returns_rows=False)
+    execute_each(sql, [_values(row, fields, connections[DEFAULT_DB_ALIAS])])
 
 
-def _execute(sql: str, values: list[Any], *, returns_rows: bool = True) -> list[Any]:
-    connection = connections[DEFAULT_DB_ALIAS]
+def execute_each(sql: str, calls: Sequence[Sequence[Any]]) -> list[list[Any]]:
+    """Run a statement that returns rows, once for each list of values."""
+    connection: Any = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # Django's cursor sends the values inside the SQL, so PostgreSQL plans it every time.
-            cursor.cursor = connection.Database.Cursor(connection.connection)  # type: ignore[attr-defined]
-        cursor.execute(sql, values)
-        return cursor.fetchall() if returns_rows else []
+            cursor.cursor = connection.Database.Cursor(connection.connection)
+            if len(calls) > 1:
+                with connection.wrap_database_errors:
+                    cursor.cursor.executemany(sql, calls, returning=True)
+                    return [result.fetchall() for result in cursor.cursor.results()]
+        return [cursor.execute(sql, values).fetchall() for values in calls]
 
 
 def _values(row: Model, fields: list[Any], connection: Any) -> list[Any]:
@@ -121,4 +142,4 @@ def _update_statement(model: type[Model], names: tuple[str, ...]) -> tuple[str, 
     table, key = model._meta.db_table, model._meta.pk
     fields: list[Any] = [model._meta.get_field(name) for name in names]
     changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f'UPDATE "{table}" SET {changes} WHERE "{key.column}" = %s', [*fields, key]
+    return f'UPDATE "{table}" SET {changes} WHERE "{key.column}" = %s RETURNING 1', [*fields, key]

@@ -87,7 +87,6 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "qbtserver.web.shortcut.UploadShortcut",
     "qbtserver.web.policy.ContentSecurityPolicy",
     "qbtserver.web.compression.Compression",
     "qbtserver.web.compression.StaticFiles",

@@ -21,13 +21,17 @@ def _enrolment_with(token_hash: str) -> QuerySet[Enrolment]:
     return Enrolment.objects.select_related("participant").filter(token_hash=token_hash)
 
 
+def enrolments_with(tokens: list[str]) -> list[Enrolment | None]:
+    return _enrolment_with.first_of_each([(hash_token(token),) for token in tokens])
+
+
 class ParticipantAuthentication(TokenAuthentication):
     """`Authorization: Bearer TOKEN` leaves the user anonymous and the enrolment in `auth`."""
 
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Enrolment]:
-        enrolment = _enrolment_with.first(hash_token(key))
+        [enrolment] = enrolments_with([key])
         if enrolment is None:
             raise AuthenticationFailed("No participant has this token.")
         if enrolment.participant is None:

@@ -21,6 +21,7 @@ from collection.api.session_schemas import (
     RefusalInput,
     SessionSerializer,
 )
+from collection.database import write_transaction
 from collection.models import Enrolment, Participant
 from collection.studies.erasing import erase_participant
 from collection.studies.keeping import MAX_REFUSED_BYTES, keep_answers, keep_aside
@@ -62,7 +63,9 @@ class ProgressView(EnrolledView):
     @extend_schema(request=ProgressInput, responses=NO_CONTENT)
     def post(self, request: Request) -> Response:
         """Report the steps done so far. This deals further songs, or completes the session."""
-        advance(self.enrolment, **ProgressInput().run_validation(request.data))
+        report = ProgressInput().run_validation(request.data)
+        with write_transaction():
+            advance(self.enrolment, **report)
         return Response(status=204)
 
 

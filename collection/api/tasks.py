@@ -10,13 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from collection.api.access import participants_for, tasks_for
-from collection.api.authentication import IsParticipant, calling_participant
+from collection.api.authentication import IsParticipant
 from collection.api.errors import ErrorSerializer
 from collection.models import Enrolment, Participant, Task
-from collection.prepared import Prepared
-from collection.studies.takes import receive_take, store_in_study
-from collection.tasks.storing import build_task, rate_task
-from collection.tasks.validation import RATINGS, RatingInput, TaskInput
+from collection.studies.takes import Take, receive_take, store_in_study
+from collection.tasks.rating import rate_tasks, read_rating
+from collection.tasks.storing import build_task
+from collection.tasks.validation import RatingInput, TaskInput
 
 TRIAL_POSITION = serializers.IntegerField(
     min_value=1,
@@ -67,9 +67,16 @@ class TaskFilter(FilterSet):
         fields = ("session_id", "experimenter_id", "with_music", "preview", "excluded")
 
 
-@Prepared
-def _own_task(user_id: str, upload_id: str) -> QuerySet[Task]:
-    return Task.objects.filter(user__user_id=user_id, upload_id=upload_id).defer(*Task.TAP_LISTS)
+def read_take(enrolment: Enrolment, sent: Any) -> Take:
+    task = build_task(cast(Participant, enrolment.participant), sent)
+    try:
+        return Take(task, enrolment, TRIAL_POSITION.run_validation(sent.get("trial")))
+    except ValidationError as error:
+        raise ValidationError({"trial": error.detail}) from None
+
+
+def receipt_for(task: Task) -> dict[str, Any]:
+    return {"id": task.pk, "upload_id": task.upload_id}
 
 
 class TaskViewSet(viewsets.ReadOnlyModelViewSet[Task]):
@@ -91,28 +98,18 @@ class TaskViewSet(viewsets.ReadOnlyModelViewSet[Task]):
     )
     def create(self, request: Request) -> Response:
         """Store a task. 201 means that it is on disk, and 200 that it already was."""
-        if participant := calling_participant(request):
-            task = build_task(participant, request.data)
-            task, created = receive_take(task, cast(Enrolment, request.auth), self.trial_position())
+        if isinstance(request.auth, Enrolment):
+            task, created = receive_take(read_take(request.auth, request.data))
         else:
             task, created = store_in_study(build_task(self.named_participant(), request.data))
-        receipt = {"id": task.pk, "upload_id": task.upload_id}
-        return Response(receipt, status.HTTP_201_CREATED if created else status.HTTP_200_OK)
+        return Response(receipt_for(task), status.HTTP_201_CREATED if created else status.HTTP_200_OK)
 
     @extend_schema(request=RatingInput, responses={200: RatingInput, 409: ErrorSerializer})
     def partial_update(self, request: Request, upload_id: str) -> Response:
         """Add the rating that follows a take. A rating is written once."""
-        participant = calling_participant(request)
-        own = participant and _own_task.first(participant.user_id, upload_id)
-        task = own or self.get_object()
-        rate_task(task, request.data)
-        return Response({name: getattr(task, name) for name in RATINGS})
-
-    def trial_position(self) -> int | None:
-        try:
-            return TRIAL_POSITION.run_validation(self.request.data.get("trial"))
-        except ValidationError as error:
-            raise ValidationError({"trial": error.detail}) from None
+        task = self.get_object()
+        [stored] = rate_tasks([read_rating(task.user_id, upload_id, request.data)])
+        return Response(stored)
 
     def named_participant(self) -> Participant:
         try:

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import orjson
 from django.db import models
 
 Numbers = list[float | None]
@@ -11,7 +12,7 @@ _decoder = json.JSONDecoder(parse_constant=lambda _: None)
 
 
 def join_numbers(numbers: Numbers) -> str:
-    return json.dumps(numbers)[1:-1].replace("null", "NaN")
+    return orjson.dumps(numbers)[1:-1].decode().replace(",", ", ").replace("null", "NaN")
 
 
 def split_numbers(text: str) -> Numbers:

@@ -86,7 +86,7 @@ class Song(models.Model):
         self.save(update_fields=["song_title"])
 
     def ground_truth(self) -> Melody | None:
-        return _best_melody.first(self.pk)
+        return best_melody.first(self.pk)
 
 
 class Melody(models.Model):
@@ -108,5 +108,5 @@ class Melody(models.Model):
 
 
 @Prepared
-def _best_melody(song: int) -> models.QuerySet[Melody]:
+def best_melody(song: int) -> models.QuerySet[Melody]:
     return Melody.objects.filter(song=song, in_use=True).order_by("position")[:1]

@@ -4,19 +4,18 @@ Songs are dealt a few at a time, the least covered first and ties at random. A t
 coverage once it is finished, and until then only for as long as its participant keeps going.
 """
 
-import hashlib
 import heapq
-import json
 import random
 from datetime import timedelta
-from operator import attrgetter
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from collection.models import DesignVersion, Enrolment, Melody, Song, Stimulus, Study, Trial
+from collection.models import DesignVersion, Enrolment, Melody, Song, Study, Trial
 from collection.prepared import Prepared, insert
+from collection.studies.coverage import coverage_of
 from collection.studies.steps import trial_steps
+from collection.studies.stimuli import freeze
 
 RESERVATION = timedelta(minutes=20)
 
@@ -28,32 +27,27 @@ def usable_songs(study: Study, design: DesignVersion) -> QuerySet[Song]:
     return study.songs.filter(Q(recording__isnull=False) | has_melody)
 
 
-def deal(enrolment: Enrolment, count: int, *, position: int, first_step: int) -> list[Trial]:
-    """Add up to `count` trials, of which the first has this position and first step."""
+def deal(enrolment: Enrolment, count: int, *, earlier: list[Trial], first_step: int) -> list[Trial]:
+    """Add up to `count` trials after the earlier ones."""
     assert enrolment.participant_id is not None
     design = enrolment.frozen_design
     now = timezone.now()
-    trials = []
-    songs = _least_covered(enrolment, count)
-    # In one order for everyone, or two first deals could each wait for the other's new row.
-    stimuli = {
-        song: freeze(song, notated=design.is_voice) for song in sorted(songs, key=attrgetter("pk"))
-    }
-    for song in songs:
-        stimulus = stimuli[song]
+    trials: list[Trial] = []
+    songs = _least_covered(enrolment, count, but={trial.song_id for trial in earlier})
+    for song, stimulus in zip(songs, freeze(songs, notated=design.is_voice), strict=True):
         trial = Trial(
             participant_id=enrolment.participant_id,
             study_id=enrolment.study_id,
             song=song,
             stimulus=stimulus,
-            position=position,
+            position=len(earlier) + len(trials) + 1,
             first_step=first_step,
             steps=trial_steps(design, has_sound=stimulus.has_sound),
             counts_until=now if enrolment.preview else now + RESERVATION,
         )
-        insert(trial)
         trials.append(trial)
-        position, first_step = position + 1, trial.end_step
+        first_step = trial.end_step
+    insert(trials)
     return trials
 
 
@@ -64,41 +58,17 @@ def renew_reservations(trials: list[Trial]) -> None:
         Trial.objects.filter(pk__in=due).update(counts_until=now + RESERVATION)
 
 
-def freeze(song: Song, *, notated: bool) -> Stimulus:
-    melody = song.ground_truth() if notated or not song.recording_id else None
-    notes = bytes(melody.packed_notes) if melody else None
-    shown = {
-        "song_id": song.pk,
-        "title": song.song_title,
-        "artist": song.artist,
-        "year": song.year,
-        "lyrics": song.lyrics.strip(),
-        "recording_id": song.recording_id,
-        "score_image": song.score_image.name if notated else "",
-    }
-    digest = hashlib.sha256(json.dumps(shown).encode() + (notes or b"")).hexdigest()
-    if stimulus := _stimulus_with.first(digest):
-        return stimulus
-    defaults = shown | {"packed_notes": notes}
-    return Stimulus.objects.get_or_create(digest=digest, defaults=defaults)[0]
+def _least_covered(enrolment: Enrolment, count: int, *, but: set[int]) -> list[Song]:
+    usable = usable_songs(enrolment.study, enrolment.frozen_design).values_list("pk", flat=True)
+    coverage = coverage_of(enrolment.study_id, to_deal=count)
+    chosen = heapq.nsmallest(
+        count, set(usable) - but, key=lambda song: (coverage.trials[song], random.random())
+    )
+    if not enrolment.preview:
+        coverage.add(chosen)
+    return [song for (song,) in _song.each([(pk,) for pk in chosen])]
 
 
 @Prepared
-def _stimulus_with(digest: str) -> QuerySet[Stimulus]:
-    return Stimulus.objects.filter(digest=digest)
-
-
-def _least_covered(enrolment: Enrolment, count: int) -> list[Song]:
-    dealt = Trial.objects.filter(participant=enrolment.participant_id).values("song")
-    candidates = usable_songs(enrolment.study, enrolment.frozen_design).exclude(pk__in=dealt)
-    counting = Q(counts_until=None) | Q(counts_until__gt=timezone.now())
-    covered = dict(
-        enrolment.study.trials.filter(counting).values_list("song").annotate(trials=Count("*"))
-    )
-    chosen = heapq.nsmallest(
-        count,
-        candidates.values_list("pk", flat=True),
-        key=lambda song: (covered.get(song, 0), random.random()),
-    )
-    songs = Song.objects.in_bulk(chosen)
-    return [songs[pk] for pk in chosen]
+def _song(pk: int) -> QuerySet[Song]:
+    return Song.objects.filter(pk=pk)

@@ -1,6 +1,8 @@
 """A session's parts as they now stand, the tasks that they call for, and which have arrived."""
 
 from collections.abc import Iterator
+from itertools import chain
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -52,13 +54,18 @@ def steps_held(enrolment: Enrolment, trials: list[Trial]) -> set[int]:
 
 
 def steps_tapped(trials: list[Trial]) -> set[int]:
-    stored = set(Task.objects.filter(trial__in=trials).values_list("trial", "with_music"))
+    stored = set(chain.from_iterable(_takes_of.each([(trial.pk,) for trial in trials])))
     return {
         number
         for trial in trials
         for number, step in enumerate(trial.steps, start=trial.first_step)
         if step in TAKES and (trial.pk, TAKES[step]) in stored
     }
+
+
+@Prepared
+def _takes_of(trial: int) -> QuerySet[Task, tuple[Any, ...]]:
+    return Task.objects.filter(trial=trial).values_list("trial", "with_music")
 
 
 def _steps_declined(enrolment: Enrolment, trials: list[Trial]) -> Iterator[int]:

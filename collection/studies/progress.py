@@ -6,7 +6,6 @@ from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict, Withdrawn
-from collection.group_commit import group_committed
 from collection.models import Enrolment, Study, Trial
 from collection.prepared import Prepared, update
 from collection.studies.dealing import deal, renew_reservations
@@ -37,9 +36,8 @@ def _locked_enrolment(pk: int) -> QuerySet[Enrolment]:
     return rows.filter(pk=pk)
 
 
-@group_committed
 def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: int = 0) -> None:
-    """Record a device's report. `plays` is for the trial that holds the next step."""
+    """Record a device's report, in a transaction. `plays` is for the trial of the next step."""
     enrolment = lock(enrolment)
     if enrolment.outcome != Enrolment.Outcome.IN_PROGRESS:
         return
@@ -110,7 +108,7 @@ def _refill(enrolment: Enrolment, trials: list[Trial]) -> list[Trial]:
     # Those who are in a study when it closes finish the songs that they hold, and are paid.
     if enrolment.study.status != Study.Status.CLOSED or enrolment.preview:
         first_step = _last_step(enrolment, trials)
-        dealt = deal(enrolment, wanted, position=len(trials) + 1, first_step=first_step)
+        dealt = deal(enrolment, wanted, earlier=trials, first_step=first_step)
     if len(dealt) < wanted:
         enrolment.planned_trials = len(trials) + len(dealt)
     return trials + dealt

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from collection.demo import Tune
 from collection.formats.notes import Notes
-from collection.models import Enrolment, Stimulus, Trial
+from collection.models import DesignVersion, Enrolment, Stimulus, Study, Trial
 from collection.models.design import parse_questions
 from collection.prepared import Prepared
 from collection.studies.exits import earned_exit
@@ -20,7 +20,8 @@ MAX_SUGGESTIONS = 500
 
 def session_state(enrolment: Enrolment) -> dict[str, Any]:
     assert enrolment.participant is not None
-    design = enrolment.frozen_design
+    [design] = _design_with_study(enrolment.design_id)
+    enrolment.design, enrolment.study = design, design.study
     opening = opening_parts(design)
     parts = [_opening_part(part) for part in opening if part.end_step > enrolment.steps_done]
     trials = open_trials(enrolment.participant_id)
@@ -28,7 +29,6 @@ def session_state(enrolment: Enrolment) -> dict[str, Any]:
     if choosing := enrolment.stage == "own_songs":
         everything = outline(enrolment, trials_of(enrolment.participant_id))
         parts += [_part(part) for part in everything if part.stage == "own_songs"]
-    titles = enrolment.study.songs.order_by("song_title").values_list("song_title", flat=True)
     # A device seldom reports in the middle of a trial, but a stored take shows its step done.
     after_takes = [number + 1 for number in steps_tapped(trials[:1])]
     completed = enrolment.outcome == Enrolment.Outcome.COMPLETED
@@ -45,7 +45,7 @@ def session_state(enrolment: Enrolment) -> dict[str, Any]:
         "mode": design.mode,
         "practice_trials": len(opening) - 1,
         "own_songs": design.own_songs,
-        "suggested_titles": list(titles[:MAX_SUGGESTIONS]) if choosing else [],
+        "suggested_titles": _suggested_titles(design.study) if choosing else [],
         "planned_trials": enrolment.planned_trials,
         "instructions": design.instructions,
         "questions": [question._asdict() for question in parse_questions(design.extra_questions)],
@@ -59,6 +59,16 @@ def session_state(enrolment: Enrolment) -> dict[str, Any]:
 def open_trials(participant: int) -> QuerySet[Trial]:
     trials = Trial.objects.filter(participant=participant, finished_at=None)
     return trials.select_related("stimulus__recording").order_by("position")
+
+
+@Prepared
+def _design_with_study(pk: int) -> QuerySet[DesignVersion]:
+    return DesignVersion.objects.select_related("study").filter(pk=pk)
+
+
+def _suggested_titles(study: Study) -> list[str]:
+    titles = study.songs.order_by("song_title").values_list("song_title", flat=True)
+    return list(titles[:MAX_SUGGESTIONS])
 
 
 def _opening_part(part: Part) -> dict[str, Any]:

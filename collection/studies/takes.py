@@ -1,66 +1,96 @@
 """Placing a take in its study, whatever has happened to its song since it was dealt."""
 
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict
 from collection.models import Enrolment, Song, Task, Trial
 from collection.prepared import Prepared
 from collection.tasks.flags import add_flag
-from collection.tasks.storing import store_task
+from collection.tasks.storing import store_new_tasks, store_task
 
 VERSION = version("qbtserver")
 
 
-def receive_take(task: Task, enrolment: Enrolment, position: int | None) -> tuple[Task, bool]:
-    """Store a participant's own task. The server's record overrules what the device says."""
-    task.session_id = enrolment.session_id
-    task.experimenter_id = enrolment.experimenter_id
-    if position is not None and task.with_music is None:
-        raise ValidationError({"with_music": "A trial's take needs its memory condition."})
-    if position is not None and (trial := _trial_at.first(enrolment.participant_id, position)):
-        return _store_in_trial(task, trial, trial.title_now, trial.lyrics_shown)
-    return store_in_study(task)
+class Take(NamedTuple):
+    """A participant's own task, and the position of the trial that it claims to be for."""
+
+    task: Task
+    enrolment: Enrolment
+    position: int | None
+
+
+def receive_take(take: Take) -> tuple[Task, bool]:
+    """Return the stored task, and whether it is new."""
+    _place_in_sessions([take])
+    return _store_in_trial(take.task) if take.task.trial_id else store_in_study(take.task)
+
+
+def receive_new_takes(takes: list[Take]) -> None:
+    """All or none. If one is not new, or does not fit, `receive_take` can say why."""
+    _place_in_sessions(takes)
+    for take in takes:
+        if not take.task.trial_id:
+            _place_in_study(take.task)
+    store_new_tasks([take.task for take in takes])
 
 
 def store_in_study(task: Task) -> tuple[Task, bool]:
     """Store a task that belongs to no trial. Its song must be one of the study's."""
-    for (lyrics,) in _lyrics_in_study(task.study_id, task.song_title):
-        task.cue = _cue(lyrics)
-        return store_task(task)
-    if stored := Task.objects.filter(upload_id=task.upload_id, digest=task.digest).first():
-        return stored, False
-    raise ValidationError({"song_title": "The study has no song with this title."})
+    try:
+        _place_in_study(task)
+    except ValidationError:
+        # It may have been stored before its song left the study.
+        if stored := Task.objects.filter(upload_id=task.upload_id, digest=task.digest).first():
+            return stored, False
+        raise
+    return store_task(task)
 
 
-def _store_in_trial(task: Task, trial: Trial, title: str, lyrics: str) -> tuple[Task, bool]:
-    task.trial, task.song_id, task.task_order = trial, title, trial.position
-    task.cue, task.plays, task.version_number = _cue(lyrics), trial.plays, VERSION
-    if task.with_music == Task.Memory.LONG_TERM and trial.plays:
-        add_flag(task, "heard_first")
-    elif trial.plays > 1:
-        add_flag(task, "replayed")
+def _store_in_trial(task: Task) -> tuple[Task, bool]:
     try:
         return store_task(task)
     except Conflict:
-        for first in trial.tasks.filter(with_music=task.with_music):
+        for first in Task.objects.filter(trial=task.trial_id, with_music=task.with_music):
             add_flag(first, "second_take")
             Task.objects.filter(pk=first.pk).update(flags=first.flags)
         raise
     except ValidationError:
         # The song was renamed in the instant since the trial was read.
-        task.pk, task.song_id = None, Song.objects.get(pk=trial.song_id).song_title
+        task.pk, task.song_id = None, Song.objects.get(trials=task.trial_id).song_title
         return store_task(task)
 
 
+def _place_in_sessions(takes: list[Take]) -> None:
+    """The server's record overrules what the device says."""
+    trials = _trial_at.each([(take.enrolment.participant_id, take.position) for take in takes])
+    for (task, enrolment, position), found in zip(takes, trials, strict=True):
+        if position is not None and task.with_music is None:
+            raise ValidationError({"with_music": "A trial's take needs its memory condition."})
+        task.session_id, task.experimenter_id = enrolment.session_id, enrolment.experimenter_id
+        for trial, title, lyrics, plays in found:
+            task.trial_id, task.song_id, task.task_order = trial, title, position
+            task.cue, task.plays, task.version_number = _cue(lyrics), plays, VERSION
+            if task.with_music == Task.Memory.LONG_TERM and plays:
+                add_flag(task, "heard_first")
+            elif plays > 1:
+                add_flag(task, "replayed")
+
+
+def _place_in_study(task: Task) -> None:
+    found = _lyrics_in_study.first(task.study_id, task.song_title)
+    if found is None:
+        raise ValidationError({"song_title": "The study has no song with this title."})
+    task.cue = _cue(*found)
+
+
 @Prepared
-def _trial_at(participant: int, position: int) -> QuerySet[Any]:
-    return Trial.objects.filter(participant=participant, position=position).annotate(
-        title_now=F("song__song_title"), lyrics_shown=F("stimulus__lyrics")
-    )
+def _trial_at(participant: int, position: int) -> QuerySet[Trial, tuple[Any, ...]]:
+    trial = Trial.objects.filter(participant=participant, position=position)
+    return trial.values_list("pk", "song__song_title", "stimulus__lyrics", "plays")
 
 
 @Prepared

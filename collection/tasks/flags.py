@@ -3,8 +3,8 @@
 import hashlib
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -82,16 +82,22 @@ def rhythm_digest(times: Sequence[float]) -> int | None:
     return int.from_bytes(hashlib.blake2b(milliseconds, digest_size=8).digest(), signed=True)
 
 
-def is_copy(task: Task) -> bool:
-    if task.rhythm_digest is None:
-        return False
-    return (task.study_id, task.preview) in _studies_with_rhythm(task.rhythm_digest)
+def flag_copies(tasks: Sequence[Task]) -> None:
+    """Of a stored task, or of an earlier one among these."""
+    rhythmic = [task for task in tasks if task.rhythm_digest is not None]
+    stored = _studies_with_rhythm.each([(task.rhythm_digest,) for task in rhythmic])
+    seen = set(chain.from_iterable(stored))
+    for task in rhythmic:
+        if (rhythm := (task.rhythm_digest, task.study_id, task.preview)) in seen:
+            add_flag(task, "copy")
+        seen.add(rhythm)
 
 
 @Prepared
-def _studies_with_rhythm(digest: int) -> QuerySet[Task, tuple[int, bool]]:
+def _studies_with_rhythm(digest: int) -> QuerySet[Task, tuple[Any, ...]]:
     # Filtering by study as well could lure the database away from the digest's index.
-    return Task.objects.filter(rhythm_digest=digest).values_list("study_id", "preview").distinct()
+    alike = Task.objects.filter(rhythm_digest=digest)
+    return alike.values_list("rhythm_digest", "study_id", "preview").distinct()
 
 
 def add_flag(task: Task, name: str) -> None:

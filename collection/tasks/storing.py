@@ -1,23 +1,21 @@
-"""Storing a task exactly once, and the rating that follows it."""
+"""Storing a task exactly once."""
 
 import hashlib
-import json
 from typing import Any
 
-from django.db import IntegrityError, connection
-from django.db.models import QuerySet
+import orjson
+from django.db import IntegrityError
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict
-from collection.group_commit import group_committed
+from collection.database import write_statement
 from collection.models import Participant, Task
-from collection.prepared import Prepared, insert, update
-from collection.tasks.flags import add_flag, flags_of, is_copy, rhythm_digest
-from collection.tasks.validation import RATINGS, RatingInput, TaskInput
+from collection.prepared import insert
+from collection.tasks.flags import flag_copies, flags_of, rhythm_digest
+from collection.tasks.validation import TaskInput
 
 # Building a serializer's fields costs more than validating with them, and validating is stateless.
 _task_input = TaskInput()
-_rating_input = RatingInput()
 
 
 def build_task(participant: Participant, sent: Any) -> Task:
@@ -25,7 +23,7 @@ def build_task(participant: Participant, sent: Any) -> Task:
     content = _task_input.run_validation(sent)
     if content.pop("user_id", participant.user_id) != participant.user_id:
         raise ValidationError({"user_id": "This task belongs to another participant."})
-    fingerprint = json.dumps([participant.user_id, content], sort_keys=True).encode()
+    fingerprint = orjson.dumps([participant.user_id, content], option=orjson.OPT_SORT_KEYS)
     task = Task(
         song_id=content.pop("song_title"),
         user=participant,
@@ -42,10 +40,8 @@ def build_task(participant: Participant, sent: Any) -> Task:
 
 def store_task(task: Task) -> tuple[Task, bool]:
     """Return the stored row and whether it is new. Outside a transaction, it is then on disk."""
-    if is_copy(task):
-        add_flag(task, "copy")
     try:
-        _insert_task(task)
+        store_new_tasks([task])
     except IntegrityError:
         stored = Task.objects.filter(upload_id=task.upload_id).first()
         if stored is None and task.trial:
@@ -60,30 +56,8 @@ def store_task(task: Task) -> tuple[Task, bool]:
     return task, True
 
 
-def rate_task(task: Task, sent: Any) -> None:
-    """Fill in ratings that are still empty. Sending the same one again is harmless."""
-    _keep_ratings(task, _rating_input.run_validation(sent))
-
-
-def _insert_task(task: Task) -> None:
-    if connection.vendor == "postgresql" and not connection.in_atomic_block:
-        insert(task)  # One statement is atomic, and saves two trips to the database.
-    else:
-        group_committed(insert)(task)
-
-
-@group_committed
-def _keep_ratings(task: Task, ratings: dict[str, Any]) -> None:
-    # There is no row if the participant has just withdrawn.
-    for stored in _locked_ratings(task.pk):
-        for name, old in zip(RATINGS, stored, strict=True):
-            new = ratings.get(name)
-            if None not in (old, new) and old != new:
-                raise Conflict({name: "This task already has another rating."})
-            setattr(task, name, old if new is None else new)
-        update(task, *RATINGS)
-
-
-@Prepared
-def _locked_ratings(pk: int) -> QuerySet[Task, tuple[Any, ...]]:
-    return Task.objects.select_for_update().filter(pk=pk).values_list(*RATINGS)
+def store_new_tasks(tasks: list[Task]) -> None:
+    """All or none. One that is already stored is an IntegrityError."""
+    flag_copies(tasks)
+    with write_statement():
+        insert(tasks)

@@ -17,24 +17,16 @@ class BodyLimit(Middleware):
             # Django would take such a body to be empty.
             message = "Send the body with a Content-Length header, not in chunks."
             return refusal(request, 411, "length_required", message)
-        if not has_small_body(request) and _stated_length(request) > (limit := _limit_for(request)):
+        length = int(request.META.get("CONTENT_LENGTH") or 0)
+        if length > settings.MAX_BODY_BYTES and length > (limit := _limit_for(request)):
             message = _("The upload is larger than the limit of %(limit)d MB.")
             return refusal(request, 413, "too_large", message % {"limit": limit // MEGABYTE})
         return self.get_response(request)
 
 
-def has_small_body(request: HttpRequest) -> bool:
-    chunked = "HTTP_TRANSFER_ENCODING" in request.META
-    return not chunked and _stated_length(request) <= settings.MAX_BODY_BYTES
-
-
 def carries_audio(path: str) -> bool:
     """A refused upload that is handed in to be kept aside may be a recording too."""
     return path.startswith("/api/") and path.endswith(("/audio", "/session/refusals"))
-
-
-def _stated_length(request: HttpRequest) -> int:
-    return int(request.META.get("CONTENT_LENGTH") or 0)
 
 
 def _limit_for(request: HttpRequest) -> int:

@@ -10,13 +10,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from django.conf import settings
-from django.db.models import F
 from django.utils.crypto import salted_hmac
 
 from collection.database import unsynced_transaction
+from collection.prepared import execute_each
 from qbtserver.models import RequestCount
 
 SHARES = 100
+ADD = """
+    INSERT INTO request_counts (key, count, expires) VALUES (%s, %s, %s)
+    ON CONFLICT (key) DO UPDATE SET count = request_counts.count + excluded.count
+    RETURNING count
+"""
 
 
 @dataclass
@@ -24,6 +29,7 @@ class Period:
     end: int
     unshared: Counter[str] = field(default_factory=Counter)
     refused: set[str] = field(default_factory=set)
+    swept: bool = False  # Whether this process has deleted the counts of earlier periods.
 
 
 _periods: dict[str, Period] = {}
@@ -50,17 +56,16 @@ def seconds_to_wait(scope: str, caller: str) -> int:
         del period.unshared[caller]
     # The hash changes with the period, so the table cannot link one visit to the next.
     key = salted_hmac(scope, f"{end} {caller}", algorithm="sha256").hexdigest()[:32]
-    if _add_to_shared_count(key, share, end, now) <= allowance:
+    if _add_to_shared_count(key, share, period, now) <= allowance:
         return 0
     period.refused.add(caller)
     return end - now
 
 
-def _add_to_shared_count(key: str, share: int, end: int, now: int) -> int:
-    row = RequestCount.objects.filter(key=key)
+def _add_to_shared_count(key: str, share: int, period: Period, now: int) -> int:
     with unsynced_transaction():
-        if not row.update(count=F("count") + share):
+        if not period.swept:
             RequestCount.objects.filter(expires__lt=now).delete()
-            RequestCount.objects.bulk_create([RequestCount(key, 0, end)], ignore_conflicts=True)
-            row.update(count=F("count") + share)
-        return sum(row.values_list("count", flat=True))
+            period.swept = True
+        [[(total,)]] = execute_each(ADD, [(key, share, period.end)])
+    return total

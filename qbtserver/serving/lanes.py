@@ -7,8 +7,7 @@ from django.conf import settings
 
 from qbtserver.limits.bodies import carries_audio
 
-# Writes that wait together are committed together, so more threads mean fewer commits.
-THREADS = {"takes": 8, "reports": 12, "still arriving": 2, "everything else": 10}
+THREADS = {"takes": 4, "reports": 4, "still arriving": 2, "everything else": 10}
 MAX_HEAD_BYTES = 2**16
 
 TAKE = re.compile(rb"POST /(api/v1/tasks |legacy/)")

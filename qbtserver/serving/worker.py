@@ -13,19 +13,24 @@ from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from gunicorn.http.unreader import SocketUnreader
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
-from collection.group_commit import give_way
+from qbtserver.serving.express import ROUTES, ExpressRequest, answer_together, read_express
 from qbtserver.serving.lanes import THREADS, lane_for
+from qbtserver.serving.priority import give_way
 
 SILENCE_SECONDS = 60
 PROGRESS_BYTES = 500  # Less than this at a time does not break the silence.
 LINGER_SECONDS = 10
 # Past this much in memory, a large body is read by a thread as it comes.
 MAX_HELD_BYTES = 256 * 2**20
+MAX_BATCH = 64
+
+REUSABLE: Future[bool] = Future()
+REUSABLE.set_result(True)
 
 
 class Backlog(SocketUnreader):
@@ -44,9 +49,21 @@ class Backlog(SocketUnreader):
         self.received = io.BytesIO()
 
 
+class Waiting(NamedTuple):
+    """An express request, with what it needs should it have to go the ordinary way."""
+
+    request: ExpressRequest
+    conn: TConn
+    received: bytearray
+    lane: str
+
+
 class Worker(ThreadWorker):
     def init_process(self) -> None:
         self._lanes = {name: ThreadPoolExecutor(count) for name, count in THREADS.items()}
+        self._express = ThreadPoolExecutor(1)
+        self._next_batch: list[Waiting] = []
+        self._batch_under_way = False
         self._deadlines: dict[TConn, float] = {}
         self._held: Counter[TConn] = Counter()
         self._next_sweep = 0.0
@@ -64,15 +81,46 @@ class Worker(ThreadWorker):
         self._held[conn] = len(received)
         if lane := lane_for(received, has_room=lambda: self._held.total() < MAX_HELD_BYTES):
             self._stop_watching(conn)
-            conn.parser.unreader = Backlog(conn.sock, received)
-            handled = self._lanes[lane].submit(self.handle, conn)
-            handled.add_done_callback(partial(self.method_queue.defer, self.finish_request, conn))
+            if lane != "still arriving" and (request := read_express(received)):
+                self._next_batch.append(Waiting(request, conn, received, lane))
+            else:
+                self._hand_to_lane(conn, received, lane)
         elif more == b"":
             self._close(conn)
         elif conn not in self._deadlines:
             self._watch(conn, partial(self._collect, conn, received), SILENCE_SECONDS)
         elif len(more or b"") >= PROGRESS_BYTES:
             self._deadlines[conn] = time.monotonic() + SILENCE_SECONDS
+
+    def _hand_to_lane(self, conn: TConn, received: bytearray, lane: str) -> None:
+        conn.parser.unreader = Backlog(conn.sock, received)
+        handled = self._lanes[lane].submit(self.handle, conn)
+        handled.add_done_callback(partial(self.method_queue.defer, self.finish_request, conn))
+
+    def wait_for_and_dispatch_events(self, timeout: float) -> None:
+        super().wait_for_and_dispatch_events(timeout)
+        if self._next_batch and not self._batch_under_way:
+            batch, self._next_batch = self._next_batch[:MAX_BATCH], self._next_batch[MAX_BATCH:]
+            self._batch_under_way = True
+            self._express.submit(self._answer, batch)
+
+    def _answer(self, batch: list[Waiting]) -> None:
+        """On the express thread."""
+        for handler in ROUTES:
+            if alike := [each for each in batch if each.request.handler is handler]:
+                responses = answer_together([each.request for each in alike])
+                self.method_queue.defer(self._respond, alike, responses)
+        self.method_queue.defer(setattr, self, "_batch_under_way", False)
+
+    def _respond(self, answered: list[Waiting], responses: list[bytes | None]) -> None:
+        for (request, conn, received, lane), response in zip(answered, responses, strict=True):
+            if response is None:
+                self._hand_to_lane(conn, received, lane)
+            elif _send(conn.sock, response) and request.keep_alive:
+                del self._held[conn]
+                super().finish_request(conn, REUSABLE)
+            else:
+                self._close(conn)
 
     def handle_request(self, req: Any, conn: TConn) -> bool:
         give_way()
@@ -122,6 +170,14 @@ class Worker(ThreadWorker):
         del self._held[conn]
         self.nr_conns -= 1
         conn.close()
+
+
+def _send(client: socket.socket, short_response: bytes) -> bool:
+    """It fits in the socket's buffer, unless the client has gone or has stopped reading."""
+    try:
+        return client.send(short_response) == len(short_response)
+    except OSError:
+        return False
 
 
 def _receive(client: socket.socket) -> bytes | None:

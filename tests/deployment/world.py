@@ -3,6 +3,7 @@
 import uuid
 from collections import defaultdict
 
+from django.db.transaction import atomic
 from django.core.files.base import ContentFile
 from django.test import Client
 from rest_framework.authtoken.models import Token
@@ -61,7 +62,7 @@ class World:
 
     def join(self, study, **form):
         enrolment, token = enrol(study, {"may_reuse": True, "may_publish": True} | form)
-        advance(enrolment, opening_parts(enrolment.design)[-1].end_step)
+        atomic(advance)(enrolment, opening_parts(enrolment.design)[-1].end_step)
         return enrolment.participant, token
 
     def path(self, route, **changes):

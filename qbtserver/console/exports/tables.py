@@ -12,9 +12,9 @@ from typing import Any
 
 from django.db.models import ExpressionWrapper, F, QuerySet, TextField
 
-from collection.group_commit import give_way
 from qbtserver.console.exports.files import File
 from qbtserver.console.exports.selection import Selection
+from qbtserver.serving.priority import give_way
 
 Row = Sequence[Any]
 Convert = Callable[[Any], Any]
