@@ -5,6 +5,7 @@ python -m benchmarks.load [--database postgres]
 """
 
 import asyncio
+import gc
 import random
 import sys
 from argparse import ArgumentParser, Namespace
@@ -69,6 +70,7 @@ async def run(server: Server, options: Namespace) -> bool:
         await asyncio.sleep(SECONDS_PER_TRIAL)
         tally.seconds.clear()
 
+    gc.disable()  # The driver's own pauses would be counted against the server.
     with suppress(TimeoutError):
         async with (
             asyncio.timeout(SECONDS_PER_TRIAL + options.seconds),

@@ -10,6 +10,7 @@ from typing import Any
 TIMEOUT_SECONDS = 60
 # Shorter than the server's, as a proxy's is.
 KEEP_ALIVE_SECONDS = 3
+READ_AHEAD_BYTES = 2**22  # A whole clip.
 CONNECTION_ERRORS = (OSError, asyncio.IncompleteReadError)
 
 
@@ -61,7 +62,9 @@ class Client:
             self.close()
         if self._streams is None:
             self.ports.append(self.ports.pop(0))
-            self._streams = await asyncio.open_connection("127.0.0.1", self.ports[0])
+            self._streams = await asyncio.open_connection(
+                "127.0.0.1", self.ports[0], limit=READ_AHEAD_BYTES
+            )
         reader, writer = self._streams
         head = (
             f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: identity\r\n"

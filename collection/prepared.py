@@ -94,19 +94,16 @@ def _model_maker(compiler: Any) -> Callable[[list[Any]], Model]:
 
 def insert(rows: Sequence[Model]) -> None:
     """`save(force_insert=True)` for rows of one model, without signals."""
-    if not rows:
-        return
-    connection = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _insert_statement(type(rows[0]))
-    keys = execute_each(sql, [_values(row, fields, connection) for row in rows])
-    for row, [(row.pk,)] in zip(rows, keys, strict=True):
-        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    if rows:
+        keys = _write(rows, *_insert_statement(type(rows[0])))
+        for row, [(row.pk,)] in zip(rows, keys, strict=True):
+            row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
-def update(row: Model, *names: str) -> None:
-    """`row.save(update_fields=names)`, without signals."""
-    sql, fields = _update_statement(type(row), names)
-    execute_each(sql, [_values(row, fields, connections[DEFAULT_DB_ALIAS])])
+def update(rows: Sequence[Model], *names: str) -> None:
+    """`save(update_fields=names)` for rows of one model, without signals."""
+    if rows:
+        _write(rows, *_update_statement(type(rows[0]), names))
 
 
 def execute_each(sql: str, calls: Sequence[Sequence[Any]]) -> list[list[Any]]:
@@ -123,9 +120,16 @@ def execute_each(sql: str, calls: Sequence[Sequence[Any]]) -> list[list[Any]]:
         return [cursor.execute(sql, values).fetchall() for values in calls]
 
 
-def _values(row: Model, fields: list[Any], connection: Any) -> list[Any]:
-    adding = row._state.adding
-    return [field.get_db_prep_save(field.pre_save(row, adding), connection) for field in fields]
+def _write(rows: Sequence[Model], sql: str, fields: list[Any]) -> list[list[Any]]:
+    connection = connections[DEFAULT_DB_ALIAS]
+    values = [
+        [
+            field.get_db_prep_save(field.pre_save(row, row._state.adding), connection)
+            for field in fields
+        ]
+        for row in rows
+    ]
+    return execute_each(sql, values)
 
 
 @cache

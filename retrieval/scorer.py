@@ -77,7 +77,8 @@ class Scorer:
     def _score(self, task_ids: list[int]) -> int:
         """Score the first few of these tasks, and return the id that it got to."""
         batch, deadline, scores = task_ids[:BATCH], time.monotonic() + BATCH_SECONDS, []
-        for task in _scorable().filter(pk__in=batch).select_related("voice"):
+        tasks = _scorable().filter(pk__in=batch).select_related("voice")
+        for task in tasks.only("study", "song", "voice", "tap_data", "tap_off_data", "tap_y_data"):
             query = listen(task.voice) if hasattr(task, "voice") else taps_of(task)
             candidates = self._candidates.for_task(task.study_id, task.song_title)
             scores.append(score_task(task, query, candidates))

@@ -1,6 +1,6 @@
 """A participant's own session. Every request here may be sent again without harm."""
 
-from typing import cast
+from typing import Any, cast
 
 import segno
 from django.http.response import HttpResponseBase
@@ -21,15 +21,20 @@ from collection.api.session_schemas import (
     RefusalInput,
     SessionSerializer,
 )
-from collection.database import write_transaction
 from collection.models import Enrolment, Participant
 from collection.studies.erasing import erase_participant
 from collection.studies.keeping import MAX_REFUSED_BYTES, keep_answers, keep_aside
 from collection.studies.links import private_link
-from collection.studies.progress import advance, leave_without_sound
+from collection.studies.progress import Report, advance, leave_without_sound
 from collection.studies.state import session_state
 
 NO_CONTENT = {204: None}
+
+_progress_input = ProgressInput()
+
+
+def read_report(enrolment: Enrolment, sent: Any) -> Report:
+    return Report(enrolment.pk, **_progress_input.run_validation(sent))
 
 
 class IsEnrolled(BasePermission):
@@ -63,9 +68,7 @@ class ProgressView(EnrolledView):
     @extend_schema(request=ProgressInput, responses=NO_CONTENT)
     def post(self, request: Request) -> Response:
         """Report the steps done so far. This deals further songs, or completes the session."""
-        report = ProgressInput().run_validation(request.data)
-        with write_transaction():
-            advance(self.enrolment, **report)
+        advance([read_report(self.enrolment, request.data)])
         return Response(status=204)
 
 

@@ -102,7 +102,9 @@ class TaskViewSet(viewsets.ReadOnlyModelViewSet[Task]):
             task, created = receive_take(read_take(request.auth, request.data))
         else:
             task, created = store_in_study(build_task(self.named_participant(), request.data))
-        return Response(receipt_for(task), status.HTTP_201_CREATED if created else status.HTTP_200_OK)
+        return Response(
+            receipt_for(task), status.HTTP_201_CREATED if created else status.HTTP_200_OK
+        )
 
     @extend_schema(request=RatingInput, responses={200: RatingInput, 409: ErrorSerializer})
     def partial_update(self, request: Request, upload_id: str) -> Response:

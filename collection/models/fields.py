@@ -12,7 +12,8 @@ _decoder = json.JSONDecoder(parse_constant=lambda _: None)
 
 
 def join_numbers(numbers: Numbers) -> str:
-    return orjson.dumps(numbers)[1:-1].decode().replace(",", ", ").replace("null", "NaN")
+    listed = orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return listed[1:-1].replace(",", ", ").replace("null", "NaN")
 
 
 def split_numbers(text: str) -> Numbers:

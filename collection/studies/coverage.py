@@ -38,7 +38,9 @@ def coverage_of(study: int, *, to_deal: int) -> Coverage:
     kept = _kept.get(study)
     if kept is None or kept.allowance < to_deal or kept.stale_at < time.monotonic():
         counting = Q(counts_until=None) | Q(counts_until__gt=timezone.now())
-        counts = Trial.objects.filter(counting, study=study).values_list("song").annotate(n=Count("*"))
+        counts = (
+            Trial.objects.filter(counting, study=study).values_list("song").annotate(n=Count("*"))
+        )
         trials = Counter(dict(counts))
         stale_at = time.monotonic() + FRESH_SECONDS
         kept = _kept[study] = Coverage(trials, trials.total() * UNCOUNTED_SHARE, stale_at)

@@ -6,7 +6,7 @@ coverage once it is finished, and until then only for as long as its participant
 
 import heapq
 import random
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -51,11 +51,8 @@ def deal(enrolment: Enrolment, count: int, *, earlier: list[Trial], first_step: 
     return trials
 
 
-def renew_reservations(trials: list[Trial]) -> None:
-    now = timezone.now()
-    due = [t.pk for t in trials if t.counts_until and t.counts_until < now + RESERVATION * 0.75]
-    if due:
-        Trial.objects.filter(pk__in=due).update(counts_until=now + RESERVATION)
+def reservation_is_ageing(trial: Trial, now: datetime) -> bool:
+    return trial.counts_until is not None and trial.counts_until < now + RESERVATION * 0.75
 
 
 def _least_covered(enrolment: Enrolment, count: int, *, but: set[int]) -> list[Song]:

@@ -1,14 +1,19 @@
 """Following a session to its end. Progress only advances, so a report may safely come twice."""
 
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import NamedTuple
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.exceptions import ValidationError
 
 from collection.api.errors import Conflict, Withdrawn
+from collection.database import write_transaction
 from collection.models import Enrolment, Study, Trial
 from collection.prepared import Prepared, update
-from collection.studies.dealing import deal, renew_reservations
+from collection.studies.dealing import RESERVATION, deal, reservation_is_ageing
 from collection.studies.outline import find_step, outline, steps_held, steps_owed, trials_of
 from collection.studies.steps import name_of
 
@@ -22,47 +27,50 @@ PROGRESS_FIELDS = (
 )
 
 
+class Report(NamedTuple):
+    """What a device says of its session. `plays` is for the trial that holds the next step."""
+
+    enrolment: int
+    steps_done: int
+    seconds: float = 0
+    plays: int = 0
+
+
 def lock(enrolment: Enrolment) -> Enrolment:
     """The row as it is now, held against a withdrawal or another tab until the commit."""
-    (enrolment,) = _locked_enrolment(enrolment.pk)
-    if enrolment.participant_id is None:
+    return _lock_all([enrolment.pk])[0]
+
+
+def _lock_all(keys: Iterable[int]) -> list[Enrolment]:
+    enrolments = [row for (row,) in _locked_enrolment.each([(pk,) for pk in sorted(keys)])]
+    if any(enrolment.participant_id is None for enrolment in enrolments):
         raise Withdrawn
-    return enrolment
+    return enrolments
 
 
 @Prepared
 def _locked_enrolment(pk: int) -> QuerySet[Enrolment]:
-    rows = Enrolment.objects.select_for_update(of=["self"]).select_related("study", "design")
+    rows = Enrolment.objects.select_for_update(of=["self"]).select_related("design")
     return rows.filter(pk=pk)
 
 
-def advance(enrolment: Enrolment, steps_done: int, seconds: float = 0, plays: int = 0) -> None:
-    """Record a device's report, in a transaction. `plays` is for the trial of the next step."""
-    enrolment = lock(enrolment)
-    if enrolment.outcome != Enrolment.Outcome.IN_PROGRESS:
-        return
-    trials = trials_of(enrolment.participant_id)
-    if steps_done > _last_step(enrolment, trials):
-        raise ValidationError({"steps_done": "The session has not been given so many steps."})
-
-    now = timezone.now()
-    enrolment.last_seen_at = now
-    enrolment.steps_done = max(enrolment.steps_done, steps_done)
-    believable = min(seconds, (now - enrolment.created_at).total_seconds())
-    enrolment.seconds_spent = max(enrolment.seconds_spent, int(believable))
-    for trial in trials:
-        if trial.first_step <= steps_done < trial.end_step and plays > trial.plays:
-            trial.plays = plays
-            update(trial, "plays")
-        if trial.end_step <= enrolment.steps_done and not trial.finished_at:
-            trial.finished_at, trial.counts_until = now, now if enrolment.preview else None
-            update(trial, "finished_at", "counts_until")
-
-    trials = (
-        _stop(enrolment, trials) if _time_is_up(enrolment, trials) else _refill(enrolment, trials)
-    )
-    _locate(enrolment, trials)
-    update(enrolment, *PROGRESS_FIELDS)
+def advance(reports: list[Report]) -> None:
+    """Record these reports, all or none. This deals further songs, or completes a session."""
+    with write_transaction():
+        locked = _lock_all({report.enrolment for report in reports})
+        enrolments = [each for each in locked if each.outcome == Enrolment.Outcome.IN_PROGRESS]
+        all_trials = trials_of.each([(enrolment.participant_id,) for enrolment in enrolments])
+        sessions = list(zip(enrolments, all_trials, strict=True))
+        changed: set[Trial] = set()
+        for (enrolment, trials), report in product(sessions, reports):
+            if report.enrolment == enrolment.pk:
+                _note_report(enrolment, trials, report)
+                changed.update(_mark_trials(enrolment, trials, report))
+        update(list(changed), "plays", "finished_at", "counts_until")
+        for enrolment, trials in sessions:
+            go_on = _stop if _time_is_up(enrolment, trials) else _refill
+            _locate(enrolment, go_on(enrolment, trials))
+        update(enrolments, *PROGRESS_FIELDS)
 
 
 @transaction.atomic
@@ -75,6 +83,32 @@ def leave_without_sound(enrolment: Enrolment) -> None:
     enrolment.expected_tasks = 0
     _end(enrolment, Enrolment.Outcome.NO_SOUND)
     enrolment.save()
+
+
+def _note_report(enrolment: Enrolment, trials: list[Trial], report: Report) -> None:
+    if report.steps_done > _last_step(enrolment, trials):
+        raise ValidationError({"steps_done": "The session has not been given so many steps."})
+    enrolment.last_seen_at = timezone.now()
+    enrolment.steps_done = max(enrolment.steps_done, report.steps_done)
+    elapsed = (enrolment.last_seen_at - enrolment.created_at).total_seconds()
+    enrolment.seconds_spent = max(enrolment.seconds_spent, int(min(report.seconds, elapsed)))
+
+
+def _mark_trials(enrolment: Enrolment, trials: list[Trial], report: Report) -> Iterator[Trial]:
+    """Yields those that it changes."""
+    now = enrolment.last_seen_at
+    for trial in trials:
+        if trial.first_step <= report.steps_done < trial.end_step and report.plays > trial.plays:
+            trial.plays = report.plays
+            yield trial
+        if trial.finished_at:
+            continue
+        if trial.end_step <= enrolment.steps_done:
+            trial.finished_at, trial.counts_until = now, now if enrolment.preview else None
+            yield trial
+        elif not enrolment.preview and reservation_is_ageing(trial, now):
+            trial.counts_until = now + RESERVATION
+            yield trial
 
 
 def _last_step(enrolment: Enrolment, trials: list[Trial]) -> int:
@@ -99,8 +133,6 @@ def _stop(enrolment: Enrolment, trials: list[Trial]) -> list[Trial]:
 
 def _refill(enrolment: Enrolment, trials: list[Trial]) -> list[Trial]:
     waiting = [trial for trial in trials if not trial.finished_at]
-    if not enrolment.preview:
-        renew_reservations(waiting)
     wanted = min(REFILL_TO - len(waiting), enrolment.planned_trials - len(trials))
     if len(waiting) > REFILL_AT or wanted <= 0:
         return trials

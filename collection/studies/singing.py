@@ -17,7 +17,7 @@ from collection.legacy.placeholders import song_for
 from collection.models import Decline, Enrolment, Task, Trial, VoiceTake
 from collection.song_import.storing import CONTENT_TYPES
 from collection.studies.outline import find_step, outline, trials_of
-from collection.studies.progress import advance, lock
+from collection.studies.progress import Report, advance, lock
 from collection.studies.steps import RECORDINGS, Part, name_of
 from collection.studies.takes import VERSION, store_in_study
 from collection.tasks.storing import build_task, store_task
@@ -73,7 +73,7 @@ def decline(enrolment: Enrolment, step: int) -> None:
         trial.save(update_fields=["finished_at", "counts_until"])
         enrolment.planned_trials += 1
         enrolment.save(update_fields=["planned_trials"])
-        advance(enrolment, trial.end_step)
+        advance([Report(enrolment.pk, trial.end_step)])
 
 
 def _examine(take: VoiceTake, sound: bytes) -> str:

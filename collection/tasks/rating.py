@@ -13,7 +13,8 @@ from collection.tasks.validation import RATINGS, RatingInput
 # One statement needs no lock: it changes nothing if either rating differs from what is there.
 FILL_IN = """
     UPDATE tasks
-    SET song_familiarity = coalesce(song_familiarity, %s), audio_helpful = coalesce(audio_helpful, %s)
+    SET song_familiarity = coalesce(song_familiarity, %s),
+        audio_helpful = coalesce(audio_helpful, %s)
     WHERE coalesce(song_familiarity = %s, true) AND coalesce(audio_helpful = %s, true)
         AND user_id = %s AND upload_id = %s
     RETURNING song_familiarity, audio_helpful

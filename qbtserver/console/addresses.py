@@ -5,10 +5,9 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import HttpRequest
 
-from qbtserver.serving.network import local_addresses
+from qbtserver.serving.network import EVERY_INTERFACE, local_addresses
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def shareable_link(request: HttpRequest, path: str) -> str:

@@ -1,122 +1,90 @@
-"""The express way for takes, ratings and progress reports, which are most of a study's requests.
+"""The express lane, for the takes, ratings and progress reports that make up most of a study.
 
-Those that arrive while a worker is busy make its next batch, and share their queries and a commit,
-so the busier the server, the less each costs. Nobody waits for company. Only a participant's request
-that succeeds is answered here. Anything else goes the ordinary way, through Django to its view.
+Those that arrive while the lane is busy are its next batch, and share their queries and a commit.
+So nobody waits for company, and the busier the server, the less each request costs. Only what
+succeeds is answered here. The rest goes the ordinary way, to the view that can say what is wrong.
 """
 
 import logging
-import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-import orjson
 from django import db
-from django.conf import settings
-from gunicorn.util import http_date
-from gunicorn_h1c import ParseError, parse_request
 from rest_framework.exceptions import APIException
 
 from collection.api.authentication import enrolments_with
-from collection.api.batches import Call, Reply, add_progress, add_ratings, add_tasks
+from collection.api.batches import Call, Handler, Reply
 from collection.models import Enrolment
 from qbtserver.limits.counting import seconds_to_wait
+from qbtserver.serving.express_http import ROUTES, ExpressRequest
 from qbtserver.serving.priority import right_of_way
 
-Handler = Callable[[list[Call]], list[Reply]]
-
-ROUTES: dict[Handler, re.Pattern[bytes]] = {
-    add_tasks: re.compile(rb"POST /api/v1/tasks() "),
-    add_ratings: re.compile(rb"PATCH /api/v1/tasks/([\w:-]+) "),
-    add_progress: re.compile(rb"POST /api/v1/session/progress() "),
-}
-BEARER = re.compile(rb"Bearer ([\w-]+)")
-MAX_BYTES = 2**16  # About a thousand taps.
+MAX_BATCH = 64
 
 log = logging.getLogger(__name__)
 
 
-class ExpressRequest(NamedTuple):
-    handler: Handler
-    upload_id: str
-    token: str
-    body: dict[str, Any]
-    keep_alive: bool
+class Waiting(NamedTuple):
+    request: ExpressRequest
+    finish: Callable[[Reply | None], None]  # Given None, it sends the request the ordinary way.
 
 
-def read_express(received: bytearray) -> ExpressRequest | None:
-    """None unless these bytes are exactly one plain request for one of the routes."""
-    for handler, pattern in ROUTES.items():
-        if len(received) <= MAX_BYTES and (route := pattern.match(received)):
-            try:
-                return _read(bytes(received), handler, route[1].decode())
-            except (ParseError, orjson.JSONDecodeError):
-                return None
-    return None
+class ExpressLane:
+    """Belongs to a worker's event loop. `defer` calls a function there, from another thread."""
+
+    def __init__(self, defer: Callable[..., None]) -> None:
+        self._defer = defer
+        self._thread = ThreadPoolExecutor(1)
+        self._waiting: list[Waiting] = []
+        self._busy = False
+
+    def add(self, waiting: Waiting) -> None:
+        self._waiting.append(waiting)
+
+    def start_batch(self) -> None:
+        if self._waiting and not self._busy:
+            batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
+            self._busy = True
+            self._thread.submit(self._run, batch).add_done_callback(self._become_free)
+
+    def _run(self, batch: list[Waiting]) -> None:
+        for handler in ROUTES:
+            if alike := [each for each in batch if each.request.handler is handler]:
+                replies = answer_together(handler, [each.request for each in alike])
+                self._defer(_finish, alike, replies)
+
+    def _become_free(self, _future: Any) -> None:
+        self._defer(setattr, self, "_busy", False)
 
 
-def answer_together(requests: list[ExpressRequest]) -> list[bytes | None]:
-    """For requests of one handler: the response to each, or None if it must go the ordinary way."""
+def answer_together(handler: Handler, requests: list[ExpressRequest]) -> list[Reply | None]:
+    """A reply to each request, or None where it is for the view to answer."""
     try:
         with right_of_way():
-            replies = _replies(requests)
+            enrolments = enrolments_with([request.token for request in requests])
+            calls = list(map(_call, requests, enrolments))
+            replies = iter(handler([call for call in calls if call]))
+            return [next(replies) if call else None for call in calls]
     except (APIException, db.IntegrityError):
-        replies = {}
-    except Exception as error:
-        # Each view will meet the same trouble, and report it.
-        log.debug("A batch failed: %r", error)
-        db.connection.close()
-        replies = {}
-    return [
-        _response(replies[number], request.keep_alive) if number in replies else None
-        for number, request in enumerate(requests)
-    ]
-
-
-def _read(received: bytes, handler: Handler, upload_id: str) -> ExpressRequest | None:
-    head = parse_request(received)
-    headers = {name.lower(): value for name, value in head["headers"]}
-    content = received[head["consumed"] :]
-    bearer = BEARER.fullmatch(headers.get(b"authorization", b""))
-    plain = (
-        len(headers) == len(head["headers"])
-        and headers.get(b"content-type") == b"application/json"
-        and headers.get(b"content-length") == b"%d" % len(content)
-        and (headers.get(b"x-forwarded-proto") == b"https" or not settings.DOMAIN)
-    )
-    if not (bearer and plain and isinstance(body := orjson.loads(content), dict)):
-        return None
-    keep_alive = head["minor_version"] == 1 and headers.get(b"connection", b"").lower() != b"close"
-    return ExpressRequest(handler, upload_id, bearer[1].decode(), body, keep_alive)
-
-
-def _replies(requests: list[ExpressRequest]) -> dict[int, Reply]:
-    enrolments = enrolments_with([request.token for request in requests])
-    calls = {
-        number: call
-        for number, request in enumerate(requests)
-        if (call := _call(request, enrolments[number]))
-    }
-    replies = requests[0].handler(list(calls.values())) if calls else []
-    return dict(zip(calls, replies, strict=True))
+        pass
+    except (db.Error, OSError):
+        db.connection.close()  # The views will meet the same outage, and report it.
+    except Exception:
+        log.exception("A batch failed, and its requests go the ordinary way.")
+    return [None] * len(requests)
 
 
 def _call(request: ExpressRequest, enrolment: Enrolment | None) -> Call | None:
+    """None for all but a participant who has a session, and is within their rate limit."""
     if enrolment is None or enrolment.participant is None or enrolment.design_id is None:
         return None
-    if seconds_to_wait("participant", enrolment.participant.user_id):
+    user_id = enrolment.participant.user_id
+    if seconds_to_wait("participant", user_id):
         return None
-    return Call(enrolment, enrolment.participant, request.body, request.upload_id)
+    return Call(enrolment, user_id, request.body, request.upload_id)
 
 
-def _response(reply: Reply, keep_alive: bool) -> bytes:
-    content = b"" if reply.body is None else orjson.dumps(reply.body)
-    lines = [
-        f"HTTP/1.1 {reply.status.value} {reply.status.phrase}",
-        f"Date: {http_date()}",
-        f"Connection: {'keep-alive' if keep_alive else 'close'}",
-        "X-Content-Type-Options: nosniff",
-    ]
-    if content:
-        lines += ["Content-Type: application/json", f"Content-Length: {len(content)}"]
-    return "\r\n".join([*lines, "", ""]).encode() + content
+def _finish(answered: list[Waiting], replies: list[Reply | None]) -> None:
+    for waiting, reply in zip(answered, replies, strict=True):
+        waiting.finish(reply)

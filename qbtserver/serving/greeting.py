@@ -5,9 +5,8 @@ import io
 import segno
 from django.conf import settings
 
-from qbtserver.serving.network import local_addresses
+from qbtserver.serving.network import EVERY_INTERFACE, local_addresses
 
-EVERY_INTERFACE = ("0.0.0.0", "::")
 THIS_MACHINE = ("127.0.0.1", "::1")
 
 

@@ -7,11 +7,10 @@ from django.conf import settings
 
 from qbtserver.limits.bodies import carries_audio
 
-THREADS = {"takes": 4, "reports": 4, "still arriving": 2, "everything else": 10}
+THREADS = {"uploads": 6, "still arriving": 2, "everything else": 10}
 MAX_HEAD_BYTES = 2**16
 
-TAKE = re.compile(rb"POST /(api/v1/tasks |legacy/)")
-REPORT = re.compile(rb"POST /api/v1/session/|PATCH /api/v1/(tasks|users)/")
+UPLOAD = re.compile(rb"(POST|PATCH) /(api/v1/(tasks|users|session|enrolments)|legacy/)")
 PATH = re.compile(rb"\S+ ([^\s?]*)")
 LENGTH = re.compile(rb"\r\ncontent-length:[ \t]*(\d{1,18})", re.IGNORECASE)
 # These wait for an answer before they send their body, or do not say how long it is.
@@ -31,9 +30,7 @@ def lane_for(received: bytearray, *, has_room: Callable[[], bool]) -> str | None
     if len(received) < head_end + 4 + length:
         small = length <= settings.MAX_BODY_BYTES
         return None if small or (_is_audio(head, length) and has_room()) else "still arriving"
-    if TAKE.match(head):
-        return "takes"
-    return "reports" if REPORT.match(head) else "everything else"
+    return "uploads" if UPLOAD.match(head) else "everything else"
 
 
 def _is_audio(head: bytes, length: int) -> bool:

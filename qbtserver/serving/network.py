@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from ipaddress import IPv4Address
 
+EVERY_INTERFACE = ("0.0.0.0", "::")
 # The workers of a server that was just killed keep its port for a moment.
 PORT_WAIT_SECONDS = 4
 SIOCGIFADDR = 0x8915 if sys.platform == "linux" else 0xC0206921

@@ -13,12 +13,14 @@ from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from gunicorn.http.unreader import SocketUnreader
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
-from qbtserver.serving.express import ROUTES, ExpressRequest, answer_together, read_express
+from collection.api.batches import Reply
+from qbtserver.serving.express import ExpressLane, Waiting
+from qbtserver.serving.express_http import ExpressRequest, read_express, response_to
 from qbtserver.serving.lanes import THREADS, lane_for
 from qbtserver.serving.priority import give_way
 
@@ -27,8 +29,8 @@ PROGRESS_BYTES = 500  # Less than this at a time does not break the silence.
 LINGER_SECONDS = 10
 # Past this much in memory, a large body is read by a thread as it comes.
 MAX_HELD_BYTES = 256 * 2**20
-MAX_BATCH = 64
 
+# What gunicorn expects of a request whose connection can carry another.
 REUSABLE: Future[bool] = Future()
 REUSABLE.set_result(True)
 
@@ -49,21 +51,10 @@ class Backlog(SocketUnreader):
         self.received = io.BytesIO()
 
 
-class Waiting(NamedTuple):
-    """An express request, with what it needs should it have to go the ordinary way."""
-
-    request: ExpressRequest
-    conn: TConn
-    received: bytearray
-    lane: str
-
-
 class Worker(ThreadWorker):
     def init_process(self) -> None:
         self._lanes = {name: ThreadPoolExecutor(count) for name, count in THREADS.items()}
-        self._express = ThreadPoolExecutor(1)
-        self._next_batch: list[Waiting] = []
-        self._batch_under_way = False
+        self._express = ExpressLane(self.method_queue.defer)
         self._deadlines: dict[TConn, float] = {}
         self._held: Counter[TConn] = Counter()
         self._next_sweep = 0.0
@@ -81,8 +72,9 @@ class Worker(ThreadWorker):
         self._held[conn] = len(received)
         if lane := lane_for(received, has_room=lambda: self._held.total() < MAX_HELD_BYTES):
             self._stop_watching(conn)
-            if lane != "still arriving" and (request := read_express(received)):
-                self._next_batch.append(Waiting(request, conn, received, lane))
+            if request := read_express(received):
+                ordinary = partial(self._hand_to_lane, conn, received, lane)
+                self._express.add(Waiting(request, partial(self._reply, conn, request, ordinary)))
             else:
                 self._hand_to_lane(conn, received, lane)
         elif more == b"":
@@ -99,28 +91,18 @@ class Worker(ThreadWorker):
 
     def wait_for_and_dispatch_events(self, timeout: float) -> None:
         super().wait_for_and_dispatch_events(timeout)
-        if self._next_batch and not self._batch_under_way:
-            batch, self._next_batch = self._next_batch[:MAX_BATCH], self._next_batch[MAX_BATCH:]
-            self._batch_under_way = True
-            self._express.submit(self._answer, batch)
+        self._express.start_batch()
 
-    def _answer(self, batch: list[Waiting]) -> None:
-        """On the express thread."""
-        for handler in ROUTES:
-            if alike := [each for each in batch if each.request.handler is handler]:
-                responses = answer_together([each.request for each in alike])
-                self.method_queue.defer(self._respond, alike, responses)
-        self.method_queue.defer(setattr, self, "_batch_under_way", False)
-
-    def _respond(self, answered: list[Waiting], responses: list[bytes | None]) -> None:
-        for (request, conn, received, lane), response in zip(answered, responses, strict=True):
-            if response is None:
-                self._hand_to_lane(conn, received, lane)
-            elif _send(conn.sock, response) and request.keep_alive:
-                del self._held[conn]
-                super().finish_request(conn, REUSABLE)
-            else:
-                self._close(conn)
+    def _reply(
+        self, conn: TConn, request: ExpressRequest, ordinary: partial[None], reply: Reply | None
+    ) -> None:
+        if reply is None:
+            ordinary()
+        elif _send(conn.sock, response_to(request, reply)) and request.keep_alive:
+            del self._held[conn]
+            super().finish_request(conn, REUSABLE)
+        else:
+            self._close(conn)
 
     def handle_request(self, req: Any, conn: TConn) -> bool:
         give_way()

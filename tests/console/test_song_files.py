@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from collection.models import Recording
-from collection.studies.dealing import freeze
+from collection.studies.stimuli import freeze
 from tests.console.pages import url
 from tests.factories import make_participant, make_song, make_task
 
@@ -67,7 +67,7 @@ def test_a_deleted_song_takes_its_audio_and_every_image_it_had(console, owner, d
     song, other = make_song(owner=owner, recording=make_recording()), make_song(owner=owner)
     names = [song.recording.file.name, give_image(console, song), give_image(console, song)]
     others_image = give_image(console, other)
-    freeze(song, notated=True)
+    freeze([song], notated=True)
     assert all(map(default_storage.exists, names))
     delete(song)
     assert not any(map(default_storage.exists, names))

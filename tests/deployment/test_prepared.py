@@ -38,6 +38,7 @@ def test_a_prepared_query_gives_what_the_queryset_gives_for_any_arguments(songs,
         found = list(map(everything_about, prepared(*arguments)))
         assert found == list(map(everything_about, tasks_of(*arguments)))
         assert len(found) == count
+    assert prepared.each(list(cases)) == [list(tasks_of(*arguments)) for arguments in cases]
 
 
 def test_a_values_list_has_its_columns_converted(songs, participant):
@@ -49,8 +50,8 @@ def test_a_values_list_has_its_columns_converted(songs, participant):
 
 def test_insert_and_update_store_what_save_stores(songs, participant):
     task = build_task(participant, task_body(songs[0]))
-    insert(task)
+    insert([task])
     assert model_to_dict(Task.objects.get()) == model_to_dict(task)
     task.excluded, task.device_type = True, "not named, so not stored"
-    update(task, "excluded")
+    update([task], "excluded")
     assert Task.objects.values_list("excluded", "device_type").get() == (True, "")

@@ -3,14 +3,13 @@
 import uuid
 from collections import defaultdict
 
-from django.db.transaction import atomic
 from django.core.files.base import ContentFile
 from django.test import Client
 from rest_framework.authtoken.models import Token
 
 from collection.models import RefusedUpload, Stimulus, VoiceTake
 from collection.studies.enrolling import enrol
-from collection.studies.progress import advance
+from collection.studies.progress import Report, advance
 from collection.studies.steps import opening_parts
 from qbtserver.console.models import Survey
 from retrieval.scorer import Scorer
@@ -62,7 +61,7 @@ class World:
 
     def join(self, study, **form):
         enrolment, token = enrol(study, {"may_reuse": True, "may_publish": True} | form)
-        atomic(advance)(enrolment, opening_parts(enrolment.design)[-1].end_step)
+        advance([Report(enrolment.pk, opening_parts(enrolment.design)[-1].end_step)])
         return enrolment.participant, token
 
     def path(self, route, **changes):

@@ -1,0 +1,72 @@
+"""The little HTTP that the express lane speaks. What is not plain is left to gunicorn."""
+
+import re
+from typing import Any, NamedTuple
+
+import orjson
+from django.conf import settings
+from gunicorn.util import http_date
+from gunicorn_h1c import ParseError, parse_request
+
+from collection.api.batches import Handler, Reply, add_progress, add_ratings, add_tasks
+
+ROUTES: dict[Handler, re.Pattern[bytes]] = {
+    add_tasks: re.compile(rb"POST /api/v1/tasks "),
+    add_ratings: re.compile(rb"PATCH /api/v1/tasks/(?P<upload_id>[\w:-]+) "),
+    add_progress: re.compile(rb"POST /api/v1/session/progress "),
+}
+BEARER = re.compile(rb"Bearer ([\w-]+)")
+MAX_BYTES = 2**16  # About a thousand taps.
+
+
+class ExpressRequest(NamedTuple):
+    handler: Handler
+    upload_id: str
+    token: str
+    body: dict[str, Any]
+    keep_alive: bool
+
+
+def read_express(received: bytearray) -> ExpressRequest | None:
+    """None unless these bytes are exactly one plain request for one of the routes."""
+    if len(received) > MAX_BYTES:
+        return None
+    for handler, pattern in ROUTES.items():
+        if route := pattern.match(received):
+            upload_id = route.groupdict().get("upload_id", b"").decode()
+            try:
+                return _read(bytes(received), handler, upload_id)
+            except (ParseError, orjson.JSONDecodeError):
+                return None
+    return None
+
+
+def response_to(request: ExpressRequest, reply: Reply) -> bytes:
+    lines = [
+        f"HTTP/1.1 {reply.status.value} {reply.status.phrase}",
+        f"Date: {http_date()}",
+        f"Connection: {'keep-alive' if request.keep_alive else 'close'}",
+        "X-Content-Type-Options: nosniff",
+    ]
+    content = b"" if reply.body is None else orjson.dumps(reply.body)
+    if content:
+        lines += ["Content-Type: application/json", f"Content-Length: {len(content)}"]
+    return "\r\n".join([*lines, "", ""]).encode() + content
+
+
+def _read(received: bytes, handler: Handler, upload_id: str) -> ExpressRequest | None:
+    head = parse_request(received)
+    headers = {name.lower(): value for name, value in head["headers"]}
+    content = received[head["consumed"] :]
+    bearer = BEARER.fullmatch(headers.get(b"authorization", b""))
+    plain = (
+        len(headers) == len(head["headers"])
+        and headers.get(b"content-type") == b"application/json"
+        and headers.get(b"content-length") == b"%d" % len(content)
+        and not headers.keys() & {b"expect", b"transfer-encoding"}
+        and (headers.get(b"x-forwarded-proto") == b"https" or not settings.SECURE_SSL_REDIRECT)
+    )
+    if not (bearer and plain and isinstance(body := orjson.loads(content), dict)):
+        return None
+    keep_alive = head["minor_version"] == 1 and headers.get(b"connection", b"").lower() != b"close"
+    return ExpressRequest(handler, upload_id, bearer[1].decode(), body, keep_alive)
