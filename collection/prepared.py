@@ -96,8 +96,8 @@ def insert(rows: Sequence[Model]) -> None:
     """`save(force_insert=True)` for rows of one model, without signals."""
     if rows:
         keys = _write(rows, *_insert_statement(type(rows[0])))
-        for row, [(row.pk,)] in zip(rows, keys, strict=True):
-            row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+        for row, [(key,)] in zip(rows, keys, strict=True):
+            row.pk, row._state.adding, row._state.db = key, False, DEFAULT_DB_ALIAS
 
 
 def update(rows: Sequence[Model], *names: str) -> None:

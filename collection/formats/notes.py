@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from .errors import FormatError
 
 TICKS_PER_SECOND = 10_000
+CLICK_SECONDS = 0.05
 
 _TICKS = np.dtype("<u4")
 _RHYTHM_ONLY = b"QBT\x00"
@@ -47,6 +48,15 @@ class Notes:
         """The time from the first note's start to the last note's end."""
         ends = self.onsets if self.durations is None else self.onsets + self.durations
         return float(ends.max(initial=0))
+
+    def as_roll(self) -> dict[str, list[float] | None]:
+        """As the pages draw and play a melody. A note of unknown length is a click."""
+        durations = np.full(len(self), CLICK_SECONDS) if self.durations is None else self.durations
+        return {
+            "onsets": self.onsets.round(3).tolist(),
+            "durations": durations.round(3).tolist(),
+            "pitches": None if self.pitches is None else self.pitches.tolist(),
+        }
 
     def to_bytes(self) -> bytes:
         """A 4-byte header, then all onsets, all durations and all pitches.

@@ -11,11 +11,11 @@ from django.utils import timezone
 from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from collection.api.errors import Conflict
+from collection.formats.audio import CONTENT_TYPES
 from collection.formats.errors import FormatError
 from collection.formats.recording import describe_recording
 from collection.legacy.placeholders import song_for
 from collection.models import Decline, Enrolment, Task, Trial, VoiceTake
-from collection.song_import.storing import CONTENT_TYPES
 from collection.studies.outline import find_step, outline, trials_of
 from collection.studies.progress import Report, advance, lock
 from collection.studies.steps import RECORDINGS, Part, name_of

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-import numpy as np
 from django.db.models import QuerySet
 from django.urls import reverse
 
 from collection.demo import Tune
-from collection.formats.notes import Notes
 from collection.models import DesignVersion, Enrolment, Stimulus, Study, Trial
 from collection.models.design import parse_questions
 from collection.prepared import Prepared
@@ -74,7 +72,7 @@ def _suggested_titles(study: Study) -> list[str]:
 def _opening_part(part: Part) -> dict[str, Any]:
     if part.tune is None:
         return _part(part)
-    return _part(part, part.tune, "practice-sound") | {"melody": _melody(part.tune.notes)}
+    return _part(part, part.tune, "practice-sound") | {"melody": part.tune.notes.as_roll()}
 
 
 def _trial_part(trial: Trial) -> dict[str, Any]:
@@ -83,17 +81,8 @@ def _trial_part(trial: Trial) -> dict[str, Any]:
     if stimulus.score_image:
         part["score"] = reverse("trial-score", args=[trial.position])
     if "theme" in trial.steps and stimulus.notes is not None:
-        part["melody"] = _melody(stimulus.notes)
+        part["melody"] = stimulus.notes.as_roll()
     return part
-
-
-def _melody(notes: Notes) -> dict[str, Any]:
-    durations = np.zeros(len(notes)) if notes.durations is None else notes.durations
-    return {
-        "onsets": notes.onsets.round(3).tolist(),
-        "durations": durations.round(3).tolist(),
-        "pitches": None if notes.pitches is None else notes.pitches.tolist(),
-    }
 
 
 def _part(

@@ -46,7 +46,7 @@ def rate_tasks(ratings: list[Rating]) -> list[dict[str, float | None]]:
 
 
 def _refusal(rating: Rating) -> Exception:
-    task = Task.objects.filter(user_id=rating.user_id, upload_id=rating.upload_id)
+    task = Task.objects.filter(user__user_id=rating.user_id, upload_id=rating.upload_id)
     for stored in task.values_list(*RATINGS):
         for name, old, new in zip(RATINGS, stored, rating.values, strict=True):
             if None not in (old, new) and old != new:

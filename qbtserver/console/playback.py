@@ -14,7 +14,6 @@ from retrieval.search.service import matcher_for, passage_of
 
 Roll = dict[str, Any]
 
-CLICK_SECONDS = 0.05
 # A take is played on the octave above middle C, and for no longer than anyone would listen.
 LOWEST_PITCH, PITCH_RANGE = 60, 12
 TAP_SECONDS = 0.2
@@ -22,13 +21,7 @@ MAX_PLAYED_SECONDS = 300
 
 
 def notes_roll(notes: Notes, label: str) -> Roll:
-    durations = np.full(len(notes), CLICK_SECONDS) if notes.durations is None else notes.durations
-    melody = {
-        "onsets": notes.onsets.tolist(),
-        "durations": durations.tolist(),
-        "pitches": None if notes.pitches is None else notes.pitches.tolist(),
-    }
-    return {"melody": melody, "label": label}
+    return {"melody": notes.as_roll(), "label": label}
 
 
 def taps_roll(task: Task) -> Roll:

@@ -6,6 +6,7 @@ import resource
 import socket
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
@@ -19,6 +20,7 @@ from qbtserver.serving.worker import Worker
 from qbtserver.web.logs import without_clients
 from retrieval.engine import warm_up
 from retrieval.indexer import Indexer
+from retrieval.listening import load_audio_libraries
 from retrieval.matchers import configured_matcher
 from retrieval.scorer import Scorer
 
@@ -56,6 +58,8 @@ class Server(BaseApplication):
         for name in ("align", "hum"):
             configured_matcher(name)  # A model that cannot be read stops the start.
         warm_up()
+        load_audio_libraries()
+        import_module("qbtserver.console.analysis.figures")
         connections.close_all()
         gc.freeze()
         # An upload gives up the interpreter at each query. An export must not keep it long.

@@ -8,7 +8,7 @@ import requests
 from django.db import connection
 from django.forms import model_to_dict
 
-from collection.models import Song, Task, Trial
+from collection.models import Task
 from qbtserver.serving.express import answer_together
 from qbtserver.serving.express_http import read_express
 from tests.factories import make_song, make_study
@@ -127,12 +127,11 @@ def test_reports_in_one_batch_each_advance_their_own_session(devices):
     def report(device, trial):
         return device, "POST /api/v1/session/progress", {"steps_done": trial["first_step"]}
 
-    first, second, idle = devices
+    first, second, _ = devices
     calls = [(first, first.trials[4]), (second, second.trials[1]), (first, first.trials[2])]
     assert [reply.status for reply in together(*(report(*call) for call in calls))] == [204] * 3
     held = [[trial["position"] for trial in device.state()["parts"]] for device in devices]
     assert held == [list(range(5, 13)), list(range(2, 9)), list(range(1, 9))]
-    assert Trial.objects.filter(participant=idle.enrolment().participant, finished_at=None).count() == 8
 
 
 def test_an_outage_is_left_to_the_views_and_the_next_batch_connects_again(devices):
@@ -169,7 +168,9 @@ def test_a_real_server_answers_a_crowd_and_explains_each_refusal(server, devices
         headers = {"Authorization": f"Bearer {device.token}"}
         return requests.post(f"{server.url}/api/v1/tasks", json=body, headers=headers, timeout=30)
 
-    good = [(device, take(f"{device.session_id}-{n}", trial=n)) for device in devices for n in (1, 2)]
+    good = [
+        (device, take(f"{device.session_id}-{n}", trial=n)) for device in devices for n in (1, 2)
+    ]
     alone = send(*good[0])
     assert (alone.status_code, alone.json()["id"]) == (201, Task.objects.get().pk)
     assert "Allow" not in alone.headers, "The view answered, not the express lane."

@@ -6,6 +6,7 @@ import pytest
 from django.db.models import F
 
 from collection.models import Melody, Song, Trial
+from collection.studies import coverage
 from collection.studies.links import preview_link
 from tests.factories import make_song, make_study, random_notes
 from tests.studies.device import Device
@@ -30,6 +31,14 @@ def test_coverage_stays_equal_as_people_drop_out():
         Trial.objects.update(counts_until=F("counts_until") - timedelta(hours=1))
     assert len(done) == 9
     assert max(done.values()) - min(done.values()) <= 1
+
+
+def test_a_kept_count_still_deals_evenly(monkeypatch):
+    monkeypatch.setattr(coverage, "UNCOUNTED_SHARE", 1)
+    monkeypatch.setattr(coverage, "_kept", {})
+    study = make_study(songs=[make_song() for _ in range(6)], songs_per_participant=2, **BRIEF)
+    dealt = Counter(title for _ in range(12) for title in titles(Device(study).reach_songs()))
+    assert list(dealt.values()) == [4] * 6
 
 
 def test_people_who_are_in_the_study_at_once_get_different_songs_and_previews_take_none():
