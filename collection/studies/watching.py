@@ -24,12 +24,10 @@ def enrolments_of(study: Study) -> QuerySet[Enrolment]:
 
 def with_payment_facts(enrolments: QuerySet[Enrolment]) -> QuerySet[Any]:
     """Adds `recruiter_id`, `received_tasks` and `refused_uploads`, to go with `expected_tasks`."""
-    tasks = Task.objects.filter(user=OuterRef("participant__user_id"))
-    refused = RefusedUpload.objects.filter(participant=OuterRef("participant"))
     return enrolments.annotate(
         recruiter_id=F("recruit__recruiter_id"),
-        received_tasks=_count(tasks, "user"),
-        refused_uploads=_count(refused, "participant"),
+        received_tasks=count_of(Task.objects.all(), "user", "participant__user_id"),
+        refused_uploads=count_of(RefusedUpload.objects.all(), "participant", "participant"),
     )
 
 
@@ -68,5 +66,7 @@ def flag_counts(study: Study) -> Counter[str]:
     return counts
 
 
-def _count(rows: QuerySet[Any], group: str) -> Coalesce:
-    return Coalesce(Subquery(rows.values(group).annotate(rows=Count("pk")).values("rows")), 0)
+def count_of(rows: QuerySet[Any], field: str, key: str = "pk") -> Coalesce:
+    """An annotation: how many of the rows hold this row's `key` in their `field`."""
+    own = rows.filter(**{field: OuterRef(key)}).values(field)
+    return Coalesce(Subquery(own.annotate(rows=Count("pk")).values("rows")), 0)

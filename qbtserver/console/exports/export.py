@@ -18,6 +18,7 @@ from qbtserver.console.exports.files import File, read_back
 from qbtserver.console.exports.formats import Format
 from qbtserver.console.exports.selection import Selection
 from qbtserver.console.exports.zipping import zipped
+from qbtserver.serving.priority import give_way
 
 
 class Export:
@@ -52,6 +53,7 @@ class Export:
             with snapshot():
                 self.manifest["left_out"] = self.selection.left_out()
                 for file in self._contents():
+                    give_way()
                     digest = yield from self._summed(file)
                     checksums.write(f"{digest}  {file.path}\n".encode())
             yield from self._summed(File(CHECKSUMS, read_back(checksums)))

@@ -10,13 +10,13 @@ from django.views.decorators.http import require_POST
 
 from collection.models import Enrolment, Participant, RefusedUpload, Study, Task
 from collection.studies.erasing import erase_participant
-from collection.studies.watching import with_payment_facts
+from collection.studies.watching import count_of, with_payment_facts
 from qbtserver.console.access import Request, for_analysts, for_owners
 from qbtserver.console.analysis.answers import QUESTIONS
 from qbtserver.console.forms.filters import ParticipantFilter, PaymentFilter
 from qbtserver.console.models import AuditEntry
 from qbtserver.console.progress import PERFORMED, Progress
-from qbtserver.console.views.common import count_of, page_of
+from qbtserver.console.views.common import page_of
 from qbtserver.console.views.takes import listed
 
 TASKS_PER_PAGE = 110  # The paper's whole session.

@@ -14,13 +14,14 @@ from django.views.decorators.http import require_POST
 from collection.models import Participant, Study
 from collection.studies.erasing import erase_participant
 from collection.studies.links import lab_link, participant_link, preview_link
+from collection.studies.watching import count_of
 from qbtserver.console.access import Request, for_analysts, for_owners, signed_in
 from qbtserver.console.addresses import shareable_link
 from qbtserver.console.forms.studies import LabForm, NewStudyForm, StatusForm, StudyForm
 from qbtserver.console.library import song_warnings
 from qbtserver.console.models import AuditEntry
 from qbtserver.console.progress import Progress
-from qbtserver.console.views.common import count_of, page_of, posted
+from qbtserver.console.views.common import page_of, posted
 
 STATUS_NEWS = {
     Study.Status.OPEN: "The study is open. Anyone with its link can take part.",
