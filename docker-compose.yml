@@ -10,6 +10,8 @@ services:
       DATABASE_URL: postgres://qbt@//var/run/postgresql/qbt
       # Passed on if they are set here or in .env.
       QBT_SECRET_KEY:
+      QBT_TAP_MODEL:
+      QBT_HUM_MODEL:
       QBT_S3_BUCKET:
       AWS_ACCESS_KEY_ID:
       AWS_SECRET_ACCESS_KEY:

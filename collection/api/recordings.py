@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from collection.api.errors import ErrorSerializer
 from collection.api.session import NO_CONTENT, EnrolledView
 from collection.api.session_schemas import MAX_STEPS
-from collection.api.tasks import ReceiptSerializer
+from collection.api.tasks import ReceiptSerializer, receipt_for
 from collection.models.design import Articulation, Method
 from collection.studies.singing import MAX_SECONDS, decline, receive_recording
 
@@ -51,8 +51,9 @@ class RecordingView(EnrolledView):
         """Store a sung task. 201 means that it is on disk, and 200 that it already was."""
         form = RecordingInput().run_validation(request.data)
         task, created = receive_recording(self.enrolment, form)
-        receipt = {"id": task.pk, "upload_id": task.upload_id}
-        return Response(receipt, status.HTTP_201_CREATED if created else status.HTTP_200_OK)
+        return Response(
+            receipt_for(task), status.HTTP_201_CREATED if created else status.HTTP_200_OK
+        )
 
 
 class DeclineView(EnrolledView):

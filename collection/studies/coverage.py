@@ -16,7 +16,7 @@ from collection.models import Trial
 
 UNCOUNTED_SHARE = 0.01
 # Other processes deal too, and reservations run out.
-FRESH_SECONDS = 10
+FRESH_SECONDS = 60
 
 
 @dataclass

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 import orjson
 from django.conf import settings
+from gunicorn.config import Config
+from gunicorn.http import RequestParser
+from gunicorn.http.errors import NoMoreData, ParseException
 from gunicorn.util import http_date
-from gunicorn_h1c import ParseError, parse_request
 
 from collection.api.batches import Handler, Reply, add_progress, add_ratings, add_tasks
 
@@ -15,7 +17,7 @@ ROUTES: dict[Handler, re.Pattern[bytes]] = {
     add_ratings: re.compile(rb"PATCH /api/v1/tasks/(?P<upload_id>[\w:-]+) "),
     add_progress: re.compile(rb"POST /api/v1/session/progress "),
 }
-BEARER = re.compile(rb"Bearer ([\w-]+)")
+BEARER = re.compile(r"Bearer ([\w-]+)", re.ASCII)
 MAX_BYTES = 2**16  # About a thousand taps.
 
 
@@ -27,7 +29,7 @@ class ExpressRequest(NamedTuple):
     keep_alive: bool
 
 
-def read_express(received: bytearray) -> ExpressRequest | None:
+def read_express(received: bytearray, config: Config) -> ExpressRequest | None:
     """None unless these bytes are exactly one plain request for one of the routes."""
     if len(received) > MAX_BYTES:
         return None
@@ -35,8 +37,8 @@ def read_express(received: bytearray) -> ExpressRequest | None:
         if route := pattern.match(received):
             upload_id = route.groupdict().get("upload_id", b"").decode()
             try:
-                return _read(bytes(received), handler, upload_id)
-            except (ParseError, orjson.JSONDecodeError):
+                return _read(bytes(received), config, handler, upload_id)
+            except (ParseException, NoMoreData, orjson.JSONDecodeError):
                 return None
     return None
 
@@ -54,19 +56,20 @@ def response_to(request: ExpressRequest, reply: Reply) -> bytes:
     return "\r\n".join([*lines, "", ""]).encode() + content
 
 
-def _read(received: bytes, handler: Handler, upload_id: str) -> ExpressRequest | None:
-    head = parse_request(received)
-    headers = {name.lower(): value for name, value in head["headers"]}
-    content = received[head["consumed"] :]
-    bearer = BEARER.fullmatch(headers.get(b"authorization", b""))
+def _read(
+    received: bytes, config: Config, handler: Handler, upload_id: str
+) -> ExpressRequest | None:
+    head, blank_line, content = received.partition(b"\r\n\r\n")
+    message = next(RequestParser(config, [head + blank_line], None))
+    headers = dict(message.headers)
+    bearer = BEARER.fullmatch(headers.get("AUTHORIZATION", ""))
     plain = (
-        len(headers) == len(head["headers"])
-        and headers.get(b"content-type") == b"application/json"
-        and headers.get(b"content-length") == b"%d" % len(content)
-        and not headers.keys() & {b"expect", b"transfer-encoding"}
-        and (headers.get(b"x-forwarded-proto") == b"https" or not settings.SECURE_SSL_REDIRECT)
+        len(headers) == len(message.headers)
+        and headers.get("CONTENT-TYPE") == "application/json"
+        and headers.get("CONTENT-LENGTH") == str(len(content))
+        and not headers.keys() & {"EXPECT", "TRANSFER-ENCODING"}
+        and (headers.get("X-FORWARDED-PROTO") == "https" or not settings.SECURE_SSL_REDIRECT)
     )
-    if not (bearer and plain and isinstance(body := orjson.loads(content), dict)):
-        return None
-    keep_alive = head["minor_version"] == 1 and headers.get(b"connection", b"").lower() != b"close"
-    return ExpressRequest(handler, upload_id, bearer[1].decode(), body, keep_alive)
+    if bearer and plain and isinstance(body := orjson.loads(content), dict):
+        return ExpressRequest(handler, upload_id, bearer[1], body, not message.should_close())
+    return None

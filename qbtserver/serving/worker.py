@@ -72,7 +72,7 @@ class Worker(ThreadWorker):
         self._held[conn] = len(received)
         if lane := lane_for(received, has_room=lambda: self._held.total() < MAX_HELD_BYTES):
             self._stop_watching(conn)
-            if request := read_express(received):
+            if request := read_express(received, self.cfg):
                 ordinary = partial(self._hand_to_lane, conn, received, lane)
                 self._express.add(Waiting(request, partial(self._reply, conn, request, ordinary)))
             else:

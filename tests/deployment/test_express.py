@@ -7,6 +7,9 @@ import pytest
 import requests
 from django.db import connection
 from django.forms import model_to_dict
+from gunicorn.config import Config
+from hypothesis import given
+from hypothesis import strategies as st
 
 from collection.models import Task
 from qbtserver.serving.express import answer_together
@@ -28,7 +31,7 @@ def devices():
     return devices
 
 
-def wire(device, line, body, **headers):
+def express(device, line, body, **headers):
     content = json.dumps(body)
     fields = {
         "Authorization": f"Bearer {device.token}",
@@ -36,7 +39,7 @@ def wire(device, line, body, **headers):
         "Content-Length": len(content),
     } | headers
     head = "".join(f"{name}: {value}\r\n" for name, value in fields.items())
-    return bytearray(f"{line} HTTP/1.1\r\n{head}\r\n{content}".encode())
+    return read_express(bytearray(f"{line} HTTP/1.1\r\n{head}\r\n{content}".encode()), Config())
 
 
 def take(upload_id, **fields):
@@ -45,7 +48,7 @@ def take(upload_id, **fields):
 
 
 def together(*calls):
-    batch = [read_express(wire(*call)) for call in calls]
+    batch = [express(*call) for call in calls]
     return answer_together(batch[0].handler, batch)
 
 
@@ -152,15 +155,28 @@ def test_an_outage_is_left_to_the_views_and_the_next_batch_connects_again(device
     ],
 )
 def test_a_request_that_is_not_plain_is_not_express(devices, headers):
-    assert read_express(wire(devices[0], "POST /api/v1/tasks", take("a")))
-    assert not read_express(wire(devices[0], "POST /api/v1/tasks", take("a"), **headers))
+    assert express(devices[0], "POST /api/v1/tasks", take("a"))
+    assert not express(devices[0], "POST /api/v1/tasks", take("a"), **headers)
+
+
+@given(
+    line=st.sampled_from([b"HTTP/1.1", b"HTTP/1.0"]) | st.binary(max_size=9),
+    name=st.sampled_from([b"Content-Length", b"Connection", b"Expect", b"Host"]) | st.binary(),
+    value=st.binary(),
+    content=st.sampled_from([b"{}", b"[" * 5000]) | st.binary(),
+)
+def test_no_request_can_raise_in_the_event_loop(line, name, value, content):
+    usual = b"Authorization: Bearer a\r\nContent-Type: application/json\r\nContent-Length: %d"
+    head = [b"POST /api/v1/tasks " + line, name + b": " + value, usual % len(content)]
+    request = read_express(bytearray(b"\r\n".join([*head, b"", content])), Config())
+    assert request is None or (request.token, request.body) == ("a", json.loads(content))
 
 
 def test_plain_http_is_not_express_where_it_should_be_redirected(devices, settings):
     settings.SECURE_SSL_REDIRECT = True
     upload = (devices[0], "POST /api/v1/tasks", take("a"))
-    assert not read_express(wire(*upload))
-    assert read_express(wire(*upload, **{"X-Forwarded-Proto": "https"}))
+    assert not express(*upload)
+    assert express(*upload, **{"X-Forwarded-Proto": "https"})
 
 
 def test_a_real_server_answers_a_crowd_and_explains_each_refusal(server, devices):
