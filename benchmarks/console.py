@@ -91,7 +91,7 @@ def rest_lists() -> dict[str, str]:
         **{f"/{table}s": reverse(f"{table}-list") for table in ("song", "user", "task")},
         "/users?study": reverse("user-list", query={"study": TAPPED}),
         **{f"/tasks?{name}": reverse("task-list", query={name: filters[name]}) for name in filters},
-        "/tasks, last page": pagination.encode_cursor(Cursor(0, False, str(task.pk - 100))),
+        "/tasks, last page": pagination.encode_cursor(Cursor(0, False, task.pk - 100)),
     }
 
 

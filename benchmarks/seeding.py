@@ -176,11 +176,13 @@ def _add_sessions(study: Study) -> None:
         ).pk
         for song in study.songs.all()
     }
-    columns = ("participant_id", "position", "song_id")
     given = study.tasks.values_list("user__pk", "task_order", "song__pk").distinct()
     alike = {"study_id": study.pk, "steps": "[]", "first_step": 0, "plays": 1}
-    trials = (dict(zip(columns, row, strict=True)) | alike for row in given)
-    _insert("trials", (trial | {"stimulus_id": stimuli[trial["song_id"]]} for trial in trials))
+    trials = (
+        {"participant_id": person, "position": order, "song_id": song, "stimulus_id": stimuli[song]}
+        for person, order, song in given
+    )
+    _insert("trials", (trial | alike for trial in trials))
 
 
 def _score(study: Study, random: np.random.Generator) -> None:
@@ -201,16 +203,11 @@ def _score(study: Study, random: np.random.Generator) -> None:
 
 
 def _insert(table: str, rows: Iterator[Row]) -> None:
-    """Many times faster than `bulk_create`, which prepares every value of every row again."""
-    from django.db import connection
+    from collection.bulk import batches, insert_rows
 
-    while batch := list(islice(rows, BATCH)):
-        columns = ", ".join(map(connection.ops.quote_name, batch[0]))
-        with connection.cursor() as cursor:
-            cursor.executemany(
-                f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(batch[0]))})",
-                [list(row.values()) for row in batch],
-            )
+    # Making rows takes queries of its own, which cannot run in the middle of an insert.
+    for batch in batches(rows, BATCH):
+        insert_rows(table, batch[0], [list(row.values()) for row in batch])
 
 
 def main() -> None:
