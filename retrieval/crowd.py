@@ -14,6 +14,8 @@ from retrieval.matchers import configured_matcher, taps_of
 from retrieval.models import CROWD, CrowdTake
 
 SURVEY_EVERY_SECONDS = 20
+# A survey reads every task, so with very many it rests this many times as long as it took.
+REST_RATIO = 100
 # Only a song's earliest takes are weighed, so that the choice settles as a study fills.
 TAKES_WEIGHED = 60
 
@@ -24,7 +26,8 @@ def reusable_tasks() -> QuerySet[Task]:
 
 
 def crowd_references() -> Iterator[Reference]:
-    chosen = reusable_tasks().filter(crowdtake__isnull=False).order_by("pk")
+    # With a join, SQLite would read every task.
+    chosen = reusable_tasks().filter(pk__in=CrowdTake.objects.values("task")).order_by("pk")
     for song, key, presses in chosen.values_list("crowdtake__song", "pk", "tap_data").iterator():
         yield Reference(song, Melody(np.subtract(presses, presses[0])), key, crowd=True)
 
@@ -47,7 +50,7 @@ class CrowdCurator:
         return bool(self._pending)
 
     def _survey(self) -> None:
-        revision = Revision.of(Revision.SONGS)
+        started, revision = time.monotonic(), Revision.of(Revision.SONGS)
         takes = reusable_tasks().values_list("song__pk").annotate(Count("pk"), Sum("pk"))
         surveyed: dict[int, object] = {song: (revision, *summary) for song, *summary in takes}
         songs = surveyed.keys() | CrowdTake.objects.values_list("song", flat=True)
@@ -55,7 +58,8 @@ class CrowdCurator:
             song for song in songs if surveyed.get(song, ()) != self._surveyed.get(song)
         ]
         self._surveyed = surveyed
-        self._survey_due = time.monotonic() + SURVEY_EVERY_SECONDS
+        rest = REST_RATIO * (time.monotonic() - started)
+        self._survey_due = started + max(SURVEY_EVERY_SECONDS, rest)
 
     def _choose(self, catalogue: Catalogue, song: int) -> None:
         from retrieval.engine.taps.align import Aligner
