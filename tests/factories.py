@@ -8,6 +8,7 @@ from rest_framework.authtoken.models import Token
 from rest_framework.test import APIClient
 
 from collection.formats.notes import Notes
+from collection.formats.onset import format_taps
 from collection.models import Enrolment, Melody, Participant, Song, Study
 from collection.tasks.storing import build_task, store_task
 
@@ -17,6 +18,12 @@ def random_notes(seed, count=24):
     lengths = random.choice([0.25, 0.25, 0.5, 0.5, 0.75, 1.0], count)
     pitches = 65 + np.cumsum(random.integers(-3, 4, count))
     return Notes(np.cumsum(lengths) - lengths[0], np.roll(lengths, -1) * 0.9, pitches)
+
+
+def write_taps(path, *lists, **more):
+    """An .onset file and its side files."""
+    for suffix, text in format_taps(*lists, **more).items():
+        path.with_suffix(suffix).write_text(text)
 
 
 def make_song(title=None, notes=None, **fields):

@@ -81,18 +81,6 @@ def format_taps(
     return texts
 
 
-def write_taps(
-    path: Path,
-    onsets: Values,
-    releases: Values | None = None,
-    x: Values | None = None,
-    y: Values | None = None,
-) -> None:
-    """Write an .onset file at `path`, and a side file for each other list that is given."""
-    for suffix, text in format_taps(onsets, releases, x, y).items():
-        path.with_suffix(suffix).write_text(text, encoding="ascii")
-
-
 def _line(values: Values, origin: float = 0.0, scale: float = 1.0) -> str:
     words = ["nan" if value is None else f"{(value - origin) * scale:.3f}" for value in values]
     return " ".join(words) + "\n"

@@ -3,6 +3,7 @@ import pytest
 
 from collection.formats import FormatError, onset, pv
 from collection.formats.query_list import ListedQuery, format_query_list, read_query_list
+from tests.factories import write_taps
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_bad_times_are_refused_with_the_cause(data, cause):
 
 def test_a_take_survives_writing_and_reading_with_its_gaps(tmp_path):
     path = tmp_path / "take.1.onset"
-    onset.write_taps(path, [2, 2.5], [2.1, None], [None, None], [10.5, 80])
+    write_taps(path, [2, 2.5], [2.1, None], [None, None], [10.5, 80])
     assert path.read_text() == "0.000 500.000\n"
     taps = onset.read_taps(path)
     np.testing.assert_allclose(taps.releases, [0.1, np.nan])
@@ -46,7 +47,7 @@ def test_a_take_survives_writing_and_reading_with_its_gaps(tmp_path):
 
 
 def test_a_side_file_of_another_length_is_refused(tmp_path):
-    onset.write_taps(tmp_path / "a.onset", [0, 1], y=[5])
+    write_taps(tmp_path / "a.onset", [0, 1], y=[5])
     with pytest.raises(FormatError, match=r"a\.y_onset has 1 values for 2 taps"):
         onset.read_taps(tmp_path / "a.onset")
 

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 from collection.formats.midi_writer import to_midi
-from collection.formats.onset import write_taps
 from collection.formats.query_list import format_query_list
 from tests.engine.voice.singers import sing
-from tests.factories import random_notes
+from tests.factories import random_notes, write_taps
 
 
 @pytest.fixture

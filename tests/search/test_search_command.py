@@ -3,10 +3,9 @@ import json
 import pytest
 from django.core.management import CommandError
 
-from collection.formats.onset import write_taps
 from retrieval.engine.voice.hum import hum_of
 from retrieval.matchers import melody_of
-from tests.factories import make_song, random_notes
+from tests.factories import make_song, random_notes, write_taps
 from tests.search.commands import qbt
 from tests.search.sounds import hummed, knocked
 
