@@ -1,14 +1,11 @@
 """The column type of the six tap lists."""
 
-import json
 from typing import Any
 
 import orjson
 from django.db import models
 
 Numbers = list[float | None]
-
-_decoder = json.JSONDecoder(parse_constant=lambda _: None)
 
 
 def join_numbers(numbers: Numbers) -> str:
@@ -17,7 +14,7 @@ def join_numbers(numbers: Numbers) -> str:
 
 
 def split_numbers(text: str) -> Numbers:
-    return _decoder.decode(f"[{text}]")
+    return orjson.loads(f"[{text}]".replace("NaN", "null"))
 
 
 class NumberListField(models.Field):

@@ -7,7 +7,8 @@ from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collection.models import Task
+from collection.models import Participant, Task
+from collection.tasks.storing import build_task
 from collection.tasks.validation import MAX_TAPS
 from tests.factories import (
     account_client,
@@ -205,3 +206,9 @@ def test_renaming_a_song_keeps_its_tasks(participant, song):
     song.rename("Another name")
     assert Task.objects.get().song_title == "Another name"
     connection.check_constraints()
+
+
+def test_a_digest_never_changes_since_resends_and_imports_are_known_by_it():
+    sent = {"upload_id": "a", "song_title": "Café", "with_music": 0}
+    sent |= {"tap_data": [0, 1e-7, 0.1 + 0.2, 1.7e9], "tap_y_data": [-0.0, None, 5e-5, 1e10]}
+    assert build_task(Participant(user_id="U"), sent).digest == "efee0da110c59b02b49abfd286f455de"

@@ -27,6 +27,7 @@ def song(study):
 def indexed_takes(monkeypatch):
     """Lets one running indexer settle, and returns the tasks that its index then holds."""
     monkeypatch.setattr(crowd, "SURVEY_EVERY_SECONDS", 0)
+    monkeypatch.setattr(crowd, "REST_RATIO", 0)
     monkeypatch.setattr(indexer, "REST_RATIO", 0)
     running = Indexer()
 
