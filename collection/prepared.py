@@ -4,8 +4,8 @@ Django takes about ten times as long to build a small query as the database take
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
-from inspect import signature
+from functools import cache
+from itertools import chain, starmap
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -17,49 +17,41 @@ Argument = int | str | None
 
 
 class Placeholder(Expression):
-    """Stands in the compiled query's parameters until a call fills it in."""
+    """Stands for one argument's values in the compiled query, until a call fills them in."""
 
-    def __init__(self, position: int) -> None:
+    def __init__(self, position: int, count: int) -> None:
         super().__init__(Field())
-        self.position = position
+        self.position, self.count = position, count
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+        return ", ".join(["%s"] * self.count), [self]
 
 
 class Prepared(Generic[Row]):
     """Decorates a function that returns a queryset. Calling it then returns a list of the rows.
 
-    The function runs once, with placeholders, so it may use its arguments only as the values of
-    filters, and they must be plain numbers or text. It selects models, or a `values_list`.
+    The function runs with placeholders, so it may use its arguments only as the values of filters.
+    They are plain numbers or text, or lists of those for `__in`. It selects models, or a
+    `values_list`.
     """
 
     def __init__(self, build: Callable[..., QuerySet[Any, Row]]) -> None:
         self._build = build
+        self._compiled = cache(self._compile)
 
-    def __call__(self, *arguments: Argument) -> list[Row]:
-        return self.each([arguments])[0]
-
-    def each(self, calls: Sequence[Sequence[Argument]]) -> list[list[Row]]:
-        """The rows for each of these lists of arguments, in one trip to the database."""
-        sql, parameters, make_row = self._compiled
-        values = [
-            [arguments[p.position] if type(p) is Placeholder else p for p in parameters]
-            for arguments in calls
-        ]
+    def __call__(self, *arguments: Argument | list[Any]) -> list[Row]:
+        given = [_padded(each) if isinstance(each, list) else [each] for each in arguments]
+        sql, parameters, make_row = self._compiled(*map(len, given))
+        values = (given[p.position] if type(p) is Placeholder else [p] for p in parameters)
+        [rows] = execute_each(sql, [list(chain.from_iterable(values))])
         connection = connections[DEFAULT_DB_ALIAS]
-        return [[make_row(row, connection) for row in rows] for rows in execute_each(sql, values)]
+        return [make_row(row, connection) for row in rows]
 
     def first(self, *arguments: Argument) -> Row | None:
-        return self.first_of_each([arguments])[0]
+        return next(iter(self(*arguments)), None)
 
-    def first_of_each(self, calls: Sequence[Sequence[Argument]]) -> list[Row | None]:
-        return [rows[0] if rows else None for rows in self.each(calls)]
-
-    @cached_property
-    def _compiled(self) -> tuple[str, Sequence[Any], Callable[[Sequence[Any], Any], Any]]:
-        placeholders = map(Placeholder, range(len(signature(self._build).parameters)))
-        query = self._build(*placeholders).query
+    def _compile(self, *counts: int) -> tuple[str, Sequence[Any], Callable[[Any, Any], Any]]:
+        query = self._build(*starmap(Placeholder, enumerate(counts))).query
         compiler = query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
         converters = compiler.get_converters([column for column, *_ in compiler.select])
@@ -73,6 +65,12 @@ class Prepared(Generic[Row]):
             return assemble(row)
 
         return sql, parameters, make_row
+
+
+def _padded(values: list[Any]) -> list[Any]:
+    """To a power of two, so that a few statements serve lists of every length."""
+    distinct = sorted(set(values) - {None}) or [None]
+    return distinct + distinct[-1:] * (2 ** (len(distinct) - 1).bit_length() - len(distinct))
 
 
 def _model_maker(compiler: Any) -> Callable[[list[Any]], Model]:

@@ -17,12 +17,14 @@ from collection.prepared import Prepared
 
 
 @Prepared
-def _enrolment_with(token_hash: str) -> QuerySet[Enrolment]:
-    return Enrolment.objects.select_related("participant").filter(token_hash=token_hash)
+def _enrolments(token_hashes: list[str]) -> QuerySet[Enrolment]:
+    return Enrolment.objects.select_related("participant").filter(token_hash__in=token_hashes)
 
 
 def enrolments_with(tokens: list[str]) -> list[Enrolment | None]:
-    return _enrolment_with.first_of_each([(hash_token(token),) for token in tokens])
+    hashes = list(map(hash_token, tokens))
+    found = {enrolment.token_hash: enrolment for enrolment in _enrolments(hashes)}
+    return list(map(found.get, hashes))
 
 
 class ParticipantAuthentication(TokenAuthentication):

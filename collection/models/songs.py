@@ -86,7 +86,7 @@ class Song(models.Model):
         self.save(update_fields=["song_title"])
 
     def ground_truth(self) -> Melody | None:
-        return best_melody.first(self.pk)
+        return best_melodies([self.pk]).get(self.pk)
 
 
 class Melody(models.Model):
@@ -107,6 +107,10 @@ class Melody(models.Model):
         return Notes.from_bytes(bytes(self.packed_notes))
 
 
+def best_melodies(songs: list[int]) -> dict[int, Melody]:
+    return {melody.song_id: melody for melody in _melodies_best_last(songs)}
+
+
 @Prepared
-def best_melody(song: int) -> models.QuerySet[Melody]:
-    return Melody.objects.filter(song=song, in_use=True).order_by("position")[:1]
+def _melodies_best_last(songs: list[int]) -> models.QuerySet[Melody]:
+    return Melody.objects.filter(song__in=songs, in_use=True).order_by("-position", "-pk")

@@ -20,11 +20,21 @@ from collection.studies.stimuli import freeze
 RESERVATION = timedelta(minutes=20)
 
 
-def usable_songs(study: Study, design: DesignVersion) -> QuerySet[Song]:
-    if design.conditions != Study.Conditions.SHORT_TERM and not design.is_voice:
-        return study.songs.all()
+def usable_songs(design: DesignVersion) -> set[int]:
+    needs_sound = design.conditions == Study.Conditions.SHORT_TERM or design.is_voice
+    return {pk for (pk,) in (_songs_with_sound if needs_sound else _songs)(design.study_id)}
+
+
+@Prepared
+def _songs(study: int) -> QuerySet[Song, tuple[int]]:
+    return Song.objects.filter(studies=study).order_by().values_list("pk")
+
+
+@Prepared
+def _songs_with_sound(study: int) -> QuerySet[Song, tuple[int]]:
     has_melody = Exists(Melody.objects.filter(song=OuterRef("pk"), in_use=True))
-    return study.songs.filter(Q(recording__isnull=False) | has_melody)
+    songs = Song.objects.filter(Q(recording__isnull=False) | has_melody, studies=study)
+    return songs.order_by().values_list("pk")
 
 
 def deal(enrolment: Enrolment, count: int, *, earlier: list[Trial], first_step: int) -> list[Trial]:
@@ -56,16 +66,14 @@ def reservation_is_ageing(trial: Trial, now: datetime) -> bool:
 
 
 def _least_covered(enrolment: Enrolment, count: int, *, but: set[int]) -> list[Song]:
-    usable = usable_songs(enrolment.study, enrolment.frozen_design).values_list("pk", flat=True)
+    usable = usable_songs(enrolment.frozen_design) - but
     coverage = coverage_of(enrolment.study_id, to_deal=count)
-    chosen = heapq.nsmallest(
-        count, set(usable) - but, key=lambda song: (coverage.trials[song], random.random())
-    )
+    chosen = heapq.nsmallest(count, usable, key=lambda pk: (coverage.trials[pk], random.random()))
     if not enrolment.preview:
         coverage.add(chosen)
-    return [song for (song,) in _song.each([(pk,) for pk in chosen])]
+    return sorted(_songs_among(chosen), key=lambda song: chosen.index(song.pk))
 
 
 @Prepared
-def _song(pk: int) -> QuerySet[Song]:
-    return Song.objects.filter(pk=pk)
+def _songs_among(keys: list[int]) -> QuerySet[Song]:
+    return Song.objects.filter(pk__in=keys)

@@ -53,7 +53,7 @@ def _admit(study: Study, form: dict[str, Any], token: str) -> Enrolment:
     design = current_version(DesignVersion, study)
     if design.is_voice and not form["voice_consent"]:
         raise ValidationError({"voice_consent": _("This study needs to record your voice.")})
-    available = usable_songs(study, design).count()
+    available = len(usable_songs(design))
     if not available:
         raise PermissionDenied(_("This study has no songs yet."))
     planned = min(design.songs_per_participant or available, available)

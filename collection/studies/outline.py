@@ -1,7 +1,6 @@
 """A session's parts as they now stand, the tasks that they call for, and which have arrived."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,8 +11,8 @@ from collection.studies.steps import TAKES, Part, closing_parts, makes_task, ope
 
 
 @Prepared
-def trials_of(participant: int) -> QuerySet[Trial]:
-    return Trial.objects.filter(participant=participant).order_by("position")
+def trials_of(participants: list[int]) -> QuerySet[Trial]:
+    return Trial.objects.filter(participant__in=participants).order_by("position")
 
 
 def outline(enrolment: Enrolment, trials: list[Trial]) -> list[Part | Trial]:
@@ -54,7 +53,7 @@ def steps_held(enrolment: Enrolment, trials: list[Trial]) -> set[int]:
 
 
 def steps_tapped(trials: list[Trial]) -> set[int]:
-    stored = set(chain.from_iterable(_takes_of.each([(trial.pk,) for trial in trials])))
+    stored = set(_takes_of([trial.pk for trial in trials]))
     return {
         number
         for trial in trials
@@ -64,8 +63,8 @@ def steps_tapped(trials: list[Trial]) -> set[int]:
 
 
 @Prepared
-def _takes_of(trial: int) -> QuerySet[Task, tuple[Any, ...]]:
-    return Task.objects.filter(trial=trial).values_list("trial", "with_music")
+def _takes_of(trials: list[int]) -> QuerySet[Task, tuple[Any, ...]]:
+    return Task.objects.filter(trial__in=trials).values_list("trial", "with_music")
 
 
 def _steps_declined(enrolment: Enrolment, trials: list[Trial]) -> Iterator[int]:

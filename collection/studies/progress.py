@@ -1,6 +1,6 @@
 """Following a session to its end. Progress only advances, so a report may safely come twice."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -41,26 +41,26 @@ def lock(enrolment: Enrolment) -> Enrolment:
     return _lock_all([enrolment.pk])[0]
 
 
-def _lock_all(keys: Iterable[int]) -> list[Enrolment]:
-    enrolments = [row for (row,) in _locked_enrolment.each([(pk,) for pk in sorted(keys)])]
-    if any(enrolment.participant_id is None for enrolment in enrolments):
+def _lock_all(keys: list[int]) -> list[Enrolment]:
+    enrolments = _locked_enrolments(keys)
+    if set(keys) - {enrolment.pk for enrolment in enrolments if enrolment.participant_id}:
         raise Withdrawn
     return enrolments
 
 
 @Prepared
-def _locked_enrolment(pk: int) -> QuerySet[Enrolment]:
+def _locked_enrolments(keys: list[int]) -> QuerySet[Enrolment]:
+    """In one order for everyone, or two batches could each wait for the other."""
     rows = Enrolment.objects.select_for_update(of=["self"]).select_related("design")
-    return rows.filter(pk=pk)
+    return rows.filter(pk__in=keys).order_by("pk")
 
 
 def advance(reports: list[Report]) -> None:
     """Record these reports, all or none. This deals further songs, or completes a session."""
     with write_transaction():
-        locked = _lock_all({report.enrolment for report in reports})
+        locked = _lock_all([report.enrolment for report in reports])
         enrolments = [each for each in locked if each.outcome == Enrolment.Outcome.IN_PROGRESS]
-        all_trials = trials_of.each([(enrolment.participant_id,) for enrolment in enrolments])
-        sessions = list(zip(enrolments, all_trials, strict=True))
+        sessions = _with_trials(enrolments)
         changed: set[Trial] = set()
         for (enrolment, trials), report in product(sessions, reports):
             if report.enrolment == enrolment.pk:
@@ -83,6 +83,13 @@ def leave_without_sound(enrolment: Enrolment) -> None:
     enrolment.expected_tasks = 0
     _end(enrolment, Enrolment.Outcome.NO_SOUND)
     enrolment.save()
+
+
+def _with_trials(enrolments: list[Enrolment]) -> list[tuple[Enrolment, list[Trial]]]:
+    held: dict[int | None, list[Trial]] = {each.participant_id: [] for each in enrolments}
+    for trial in trials_of(list(held)):
+        held[trial.participant_id].append(trial)
+    return [(enrolment, held[enrolment.participant_id]) for enrolment in enrolments]
 
 
 def _note_report(enrolment: Enrolment, trials: list[Trial], report: Report) -> None:
@@ -138,12 +145,17 @@ def _refill(enrolment: Enrolment, trials: list[Trial]) -> list[Trial]:
         return trials
     dealt = []
     # Those who are in a study when it closes finish the songs that they hold, and are paid.
-    if enrolment.study.status != Study.Status.CLOSED or enrolment.preview:
+    if enrolment.preview or not _closed(enrolment.study_id):
         first_step = _last_step(enrolment, trials)
         dealt = deal(enrolment, wanted, earlier=trials, first_step=first_step)
     if len(dealt) < wanted:
         enrolment.planned_trials = len(trials) + len(dealt)
     return trials + dealt
+
+
+@Prepared
+def _closed(study: int) -> QuerySet[Study, tuple[int]]:
+    return Study.objects.filter(pk=study, status=Study.Status.CLOSED).values_list("pk")
 
 
 def _locate(enrolment: Enrolment, trials: list[Trial]) -> None:

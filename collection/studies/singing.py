@@ -123,7 +123,7 @@ def _place(enrolment: Enrolment, task: Task, take: VoiceTake, step: int) -> None
 
 
 def _step_at(enrolment: Enrolment, number: int, names: tuple[str, ...]) -> tuple[Part | Trial, str]:
-    found = find_step(outline(enrolment, trials_of(enrolment.participant_id)), number)
+    found = find_step(outline(enrolment, trials_of([enrolment.participant_id])), number)
     if found is None or name_of(found[1]) not in names:
         raise ValidationError({"step": "Nothing is sung at this step of the session."})
     return found

@@ -25,7 +25,7 @@ def session_state(enrolment: Enrolment) -> dict[str, Any]:
     trials = open_trials(enrolment.participant_id)
     parts += map(_trial_part, trials)
     if choosing := enrolment.stage == "own_songs":
-        everything = outline(enrolment, trials_of(enrolment.participant_id))
+        everything = outline(enrolment, trials_of([enrolment.participant_id]))
         parts += [_part(part) for part in everything if part.stage == "own_songs"]
     # A device seldom reports in the middle of a trial, but a stored take shows its step done.
     after_takes = [number + 1 for number in steps_tapped(trials[:1])]

@@ -7,15 +7,14 @@ from typing import Any
 from django.db.models import QuerySet
 
 from collection.models import Melody, Song, Stimulus
-from collection.models.songs import best_melody
+from collection.models.songs import best_melodies
 from collection.prepared import Prepared
 
 
 def freeze(songs: list[Song], *, notated: bool) -> list[Stimulus]:
-    melodies = best_melody.first_of_each([(song.pk,) for song in songs])
-    contents = dict(_content(*pair, notated) for pair in zip(songs, melodies, strict=True))
-    stored = _stimulus_with.first_of_each([(digest,) for digest in contents])
-    stimuli = {stimulus.digest: stimulus for stimulus in stored if stimulus}
+    melodies = best_melodies([song.pk for song in songs])
+    contents = dict(_content(song, melodies.get(song.pk), notated) for song in songs)
+    stimuli = {stimulus.digest: stimulus for stimulus in _stimuli_with(list(contents))}
     # In one order for everyone, or two first deals could each wait for the other's new row.
     for digest in sorted(contents.keys() - stimuli.keys()):
         stimuli[digest], _ = Stimulus.objects.get_or_create(contents[digest], digest=digest)
@@ -40,5 +39,5 @@ def _content(song: Song, melody: Melody | None, notated: bool) -> tuple[str, dic
 
 
 @Prepared
-def _stimulus_with(digest: str) -> QuerySet[Stimulus]:
-    return Stimulus.objects.filter(digest=digest)
+def _stimuli_with(digests: list[str]) -> QuerySet[Stimulus]:
+    return Stimulus.objects.filter(digest__in=digests)

@@ -66,13 +66,16 @@ def _store_in_trial(task: Task) -> tuple[Task, bool]:
 
 def _place_in_sessions(takes: list[Take]) -> None:
     """The server's record overrules what the device says."""
-    trials = _trial_at.each([(take.enrolment.participant_id, take.position) for take in takes])
-    for (task, enrolment, position), found in zip(takes, trials, strict=True):
+    participants = [take.enrolment.participant_id for take in takes]
+    found = _trials_at(participants, [take.position for take in takes])
+    trials = {(participant, position): rest for participant, position, *rest in found}
+    for task, enrolment, position in takes:
         if position is not None and task.with_music is None:
             raise ValidationError({"with_music": "A trial's take needs its memory condition."})
         task.session_id, task.experimenter_id = enrolment.session_id, enrolment.experimenter_id
-        for trial, title, lyrics, plays in found:
-            task.trial_id, task.song_id, task.task_order = trial, title, position
+        if trial := trials.get((enrolment.participant_id, position)):
+            task.trial_id, task.song_id, lyrics, plays = trial
+            task.task_order = position
             task.cue, task.plays, task.version_number = _cue(lyrics), plays, VERSION
             if task.with_music == Task.Memory.LONG_TERM and plays:
                 add_flag(task, "heard_first")
@@ -88,9 +91,11 @@ def _place_in_study(task: Task) -> None:
 
 
 @Prepared
-def _trial_at(participant: int, position: int) -> QuerySet[Trial, tuple[Any, ...]]:
-    trial = Trial.objects.filter(participant=participant, position=position)
-    return trial.values_list("pk", "song__song_title", "stimulus__lyrics", "plays")
+def _trials_at(participants: list[int], positions: list[int]) -> QuerySet[Trial, tuple[Any, ...]]:
+    trials = Trial.objects.filter(participant__in=participants, position__in=positions)
+    return trials.values_list(
+        "participant", "position", "pk", "song__song_title", "stimulus__lyrics", "plays"
+    )
 
 
 @Prepared

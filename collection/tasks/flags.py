@@ -3,7 +3,7 @@
 import hashlib
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -85,8 +85,7 @@ def rhythm_digest(times: Sequence[float]) -> int | None:
 def flag_copies(tasks: Sequence[Task]) -> None:
     """Of a stored task, or of an earlier one among these."""
     rhythmic = [task for task in tasks if task.rhythm_digest is not None]
-    stored = _studies_with_rhythm.each([(task.rhythm_digest,) for task in rhythmic])
-    seen = set(chain.from_iterable(stored))
+    seen = set(_studies_with_rhythms([task.rhythm_digest for task in rhythmic]))
     for task in rhythmic:
         if (rhythm := (task.rhythm_digest, task.study_id, task.preview)) in seen:
             add_flag(task, "copy")
@@ -94,9 +93,9 @@ def flag_copies(tasks: Sequence[Task]) -> None:
 
 
 @Prepared
-def _studies_with_rhythm(digest: int) -> QuerySet[Task, tuple[Any, ...]]:
+def _studies_with_rhythms(digests: list[int]) -> QuerySet[Task, tuple[Any, ...]]:
     # Filtering by study as well could lure the database away from the digest's index.
-    alike = Task.objects.filter(rhythm_digest=digest)
+    alike = Task.objects.filter(rhythm_digest__in=digests)
     return alike.values_list("rhythm_digest", "study_id", "preview").distinct()
 
 
