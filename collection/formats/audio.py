@@ -94,9 +94,7 @@ def decode_audio(data: bytes, *, max_seconds: float, rate: int = 16_000) -> Audi
     if not data:
         raise FormatError("The file is empty.")
     try:
-        container = av.open(
-            io.BytesIO(data), "r", container_options=_OPTIONS, metadata_errors="replace"
-        )
+        container = av.open(io.BytesIO(data), "r", container_options=_OPTIONS)
     except (av.FFmpegError, OSError) as error:
         raise FormatError(f"This file is not a recording in {_FORMATS} format.") from error
     with container:

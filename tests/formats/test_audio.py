@@ -22,7 +22,7 @@ def encode(container, codec, samples, *, rate=48_000, layout="mono", **options):
     file = io.BytesIO()
     with av.open(file, "w", container, options=options) as output:
         stream = output.add_stream(codec, rate, layout=layout)
-        channels = np.tile(samples.astype(np.float32), (stream.layout.nb_channels, 1))
+        channels = np.tile(samples.astype(np.float32), (av.AudioLayout(layout).nb_channels, 1))
         frame = av.AudioFrame.from_ndarray(channels, "fltp", layout)
         frame.sample_rate = rate
         output.mux([*stream.encode(frame), *stream.encode(None)])
@@ -35,6 +35,14 @@ def silent_wav(*, rate=8000, channels=1, frames=8000):
         writer.setparams((channels, 2, rate, 0, "NONE", ""))
         writer.writeframes(bytes(2 * channels * frames))
     return file.getvalue()
+
+
+def test_a_tag_that_is_not_utf8_is_no_obstacle():
+    wav, title = silent_wav(), "Café!\0".encode("latin-1")
+    tag = b"INFOINAM" + struct.pack("<I", len(title)) + title
+    chunks = wav[8:36] + b"LIST" + struct.pack("<I", len(tag)) + tag + wav[36:]
+    tagged = b"RIFF" + struct.pack("<I", len(chunks)) + chunks
+    assert decode_audio(tagged, max_seconds=2).seconds == 1
 
 
 @pytest.mark.parametrize("layout", ["mono", "stereo"])
