@@ -59,11 +59,12 @@ class Corpus:
 
     @cached_property
     def _named(self) -> dict[str, list[int]]:
-        songs = defaultdict(list)
+        """`a.mid` means that file, even if `a.mid.mid` has it as its stem."""
+        by_name, by_stem = defaultdict(list), defaultdict(list)
         for song, file in enumerate(self.files):
-            for name in (file.name, file.stem):
-                songs[name.casefold()].append(song)
-        return songs
+            by_name[file.name.casefold()].append(song)
+            by_stem[file.stem.casefold()].append(song)
+        return {**by_stem, **by_name}
 
 
 def load_taps(listed: ListedQuery) -> Taps:
