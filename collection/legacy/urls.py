@@ -11,5 +11,5 @@ urlpatterns = [
     re_path(rf"{KEY}/+record/userInfo$", views.record, {"receive": receive_user}),
     re_path(rf"{KEY}/+record/taskInfo$", views.record, {"receive": receive_task}),
     re_path(rf"{KEY}/+lyrics\.csv$", views.song_list),
-    re_path(rf"{KEY}/+files/(?P<name>(?P<song_id>[0-9]{{1,15}})\.\w+)$", views.sound),
+    re_path(rf"{KEY}/+files/(?P<song_id>[0-9]{{1,15}})\.(?P<suffix>\w+)$", views.sound),
 ]

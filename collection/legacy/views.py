@@ -47,11 +47,11 @@ def song_list(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_safe
-def sound(request: HttpRequest, key: str, name: str, song_id: str) -> HttpResponseBase:
+def sound(request: HttpRequest, key: str, song_id: str, suffix: str) -> HttpResponseBase:
     """With no redirect or Content-Disposition, which would change the name it is saved under."""
     study = get_object_or_404(Study, legacy_key=key)
     for song, listed in file_names(study.songs.filter(pk=int(song_id))).items():
-        if listed == name:
+        if listed == f"{song_id}.{suffix}":
             melody = song.ground_truth()
             return sound_response(request, song.recording, melody.notes if melody else None)
     raise Http404("The study has no such file.")

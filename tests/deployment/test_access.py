@@ -31,7 +31,7 @@ URLS = {
         *("s/{slug}/", "api/v1/enrolments", "console/login/", "console/logout/"),
         # The link itself is the credential.
         *("console/welcome/{uidb64}/{token}/", "survey/{key}/", "legacy/{key}/"),
-        *("legacy/{key}/lyrics.csv", "legacy/{key}/files/{name}"),
+        *("legacy/{key}/lyrics.csv", "legacy/{key}/files/{song_id}.{suffix}"),
         *("legacy/{key}/record/userInfo", "legacy/{key}/record/taskInfo"),
     ],
     "participants": [
