@@ -31,8 +31,8 @@ class Prepared(Generic[Row]):
     """Decorates a function that returns a queryset. Calling it then returns a list of the rows.
 
     The function runs with placeholders, so it may use its arguments only as the values of filters.
-    They are plain numbers or text, or lists of those for `__in`. It selects models, or a
-    `values_list`.
+    They are plain numbers or text, or lists of those for an `__in` that every row must meet. It
+    selects models, or a `values_list`.
     """
 
     def __init__(self, build: Callable[..., QuerySet[Any, Row]]) -> None:
@@ -41,6 +41,8 @@ class Prepared(Generic[Row]):
 
     def __call__(self, *arguments: Argument | list[Any]) -> list[Row]:
         given = [_padded(each) if isinstance(each, list) else [each] for each in arguments]
+        if not all(given):
+            return []
         sql, parameters, make_row = self._compiled(*map(len, given))
         values = (given[p.position] if type(p) is Placeholder else [p] for p in parameters)
         [rows] = execute_each(sql, [list(chain.from_iterable(values))])
@@ -69,7 +71,7 @@ class Prepared(Generic[Row]):
 
 def _padded(values: list[Any]) -> list[Any]:
     """To a power of two, so that a few statements serve lists of every length."""
-    distinct = sorted(set(values) - {None}) or [None]
+    distinct = sorted(set(values) - {None})
     return distinct + distinct[-1:] * (2 ** (len(distinct) - 1).bit_length() - len(distinct))
 
 

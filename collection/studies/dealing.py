@@ -27,14 +27,14 @@ def usable_songs(design: DesignVersion) -> set[int]:
 
 @Prepared
 def _songs(study: int) -> QuerySet[Song, tuple[int]]:
-    return Song.objects.filter(studies=study).order_by().values_list("pk")
+    return Song.objects.filter(studies=study).values_list("pk")
 
 
 @Prepared
 def _songs_with_sound(study: int) -> QuerySet[Song, tuple[int]]:
     has_melody = Exists(Melody.objects.filter(song=OuterRef("pk"), in_use=True))
     songs = Song.objects.filter(Q(recording__isnull=False) | has_melody, studies=study)
-    return songs.order_by().values_list("pk")
+    return songs.values_list("pk")
 
 
 def deal(enrolment: Enrolment, count: int, *, earlier: list[Trial], first_step: int) -> list[Trial]:

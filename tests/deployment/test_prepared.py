@@ -40,14 +40,15 @@ def test_a_prepared_query_gives_what_the_queryset_gives_for_any_arguments(songs,
         assert len(found) == count
 
 
-def test_a_list_may_have_any_length(songs, participant):
+def test_a_list_may_have_any_length(songs, participant, django_assert_num_queries):
     tasks = [make_task(participant, song) for song in songs]
     titles, keys = [song.song_title for song in songs], [task.pk for task in tasks]
     prepared = Prepared(lambda a, b: Task.objects.filter(song__in=a, pk__in=b))
     assert set(prepared(titles, [*keys, 2**62, None])) == set(tasks)
     assert prepared([titles[0], titles[0], '"{,}\\'], keys) == tasks[:1]
     assert prepared(titles, keys[1:]) == tasks[1:]
-    assert prepared([], keys) == prepared(titles, []) == prepared(titles, [None]) == []
+    with django_assert_num_queries(0):
+        assert prepared([], keys) == prepared(titles, []) == prepared(titles, [None]) == []
 
 
 def test_a_values_list_has_its_columns_converted(songs, participant):
